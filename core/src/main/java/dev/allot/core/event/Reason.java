@@ -1,0 +1,9 @@
+package dev.allot.core.event;
+
+/** The ground on which a task is taken, in the order in which grounds are tried. */
+public enum Reason {
+  PRIORITY,
+  TIER,
+  GUARANTEE,
+  FAIR_SHARE
+}

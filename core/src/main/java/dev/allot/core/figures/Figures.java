@@ -1,0 +1,32 @@
+package dev.allot.core.figures;
+
+import dev.allot.core.event.PlanResult;
+import dev.allot.core.job.Tier;
+import dev.allot.core.resource.Resources;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Every number behind the metrics, at one instant.
+ *
+ * @param queues the root first, which has the cluster's totals, and each queue after its parent
+ * @param capacity of all nodes, reachable or not
+ * @param searches for victims, by the claimant's tier
+ */
+public record Figures(
+    long at,
+    List<QueueFigures> queues,
+    Resources capacity,
+    int nodes,
+    int reachableNodes,
+    long nodesJoined,
+    long nodesLost,
+    Map<Tier, Searches> searches,
+    Map<PlanResult, Long> plansSettled) {
+  /** How many searches were made, and how many of them found no plan. */
+  public record Searches(long made, long failed) {}
+
+  public QueueFigures root() {
+    return queues.getFirst();
+  }
+}

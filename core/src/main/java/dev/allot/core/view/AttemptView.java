@@ -1,0 +1,24 @@
+package dev.allot.core.view;
+
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.StopCause;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt that has room on a node.
+ *
+ * @param savedAt its last checkpoint, or its start
+ * @param stop null until it is told to stop
+ * @param gangNodes the node of each member of its gang, by task; empty if it is in none
+ */
+public record AttemptView(
+    AttemptId id,
+    String node,
+    long startedAt,
+    long savedAt,
+    @Nullable Stop stop,
+    List<String> gangNodes) {
+  /** An order to stop. */
+  public record Stop(StopCause cause, long killAt) {}
+}

@@ -1,0 +1,16 @@
+package dev.allot.core.view;
+
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.JobState;
+import dev.allot.core.job.TaskCounts;
+import org.jspecify.annotations.Nullable;
+
+/** An unfinished job. {@code startedAt} is its first start. */
+public record JobView(
+    long id,
+    JobSpec spec,
+    JobState state,
+    TaskCounts tasks,
+    long submittedAt,
+    @Nullable Long startedAt,
+    boolean cancelling) {}
