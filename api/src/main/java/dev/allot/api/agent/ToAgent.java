@@ -1,0 +1,76 @@
+package dev.allot.api.agent;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.allot.core.job.AttemptId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A message from the server. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = ToAgent.Welcome.class, name = "welcome"),
+  @JsonSubTypes.Type(value = ToAgent.Refused.class, name = "refused"),
+  @JsonSubTypes.Type(value = ToAgent.Run.class, name = "run"),
+  @JsonSubTypes.Type(value = ToAgent.Stop.class, name = "stop"),
+  @JsonSubTypes.Type(value = ToAgent.Acknowledged.class, name = "acknowledged"),
+  @JsonSubTypes.Type(value = ToAgent.ReadLog.class, name = "read_log"),
+  @JsonSubTypes.Type(value = ToAgent.Heartbeat.class, name = "heartbeat")
+})
+public sealed interface ToAgent {
+  /**
+   * The node has joined.
+   *
+   * @param cluster random, and as old as the store; attempt ids are unique only within it
+   * @param epoch never falls within a cluster; an agent hangs up on one below the highest it saw
+   */
+  record Welcome(String cluster, long epoch, long heartbeatMillis) implements ToAgent {}
+
+  /** The node may not join; the reason is shown to its operator. */
+  record Refused(String reason) implements ToAgent {}
+
+  /**
+   * The attempt should have been launched, once.
+   *
+   * @param count how many tasks the job has
+   */
+  record Run(
+      AttemptId attempt,
+      String jobName,
+      String queue,
+      int count,
+      Launch launch,
+      @Nullable Gang gang)
+      implements ToAgent {}
+
+  /**
+   * Where a gang's members are.
+   *
+   * @param nodes the node of each member, by task
+   * @param addresses the address of each member's node, by task
+   * @param masterPort null for task 0, whose agent chooses it
+   */
+  record Gang(List<String> nodes, List<String> addresses, @Nullable Integer masterPort) {}
+
+  /**
+   * Signal the attempt, once, and kill it after what is left of its grace. A repeat can only bring
+   * the kill forward.
+   */
+  record Stop(AttemptId attempt, long graceMillis) implements ToAgent {}
+
+  /** The attempt's exit is committed. */
+  record Acknowledged(AttemptId attempt) implements ToAgent {}
+
+  /**
+   * Asks for one {@link ToServer.LogChunk}. A reader asks again when it has passed that one on, so
+   * a slow reader fills no buffer.
+   *
+   * @param request echoed in the answer
+   * @param cursor 0, or the {@code next} of an earlier chunk; it stays valid across restarts
+   * @param follow whether to hold the answer back until there is output or the attempt ends, for at
+   *     most {@link Protocol#LOG_WAIT_MILLIS}; this also waits for a {@code Run} still to come
+   */
+  record ReadLog(long request, AttemptId attempt, long cursor, boolean follow) implements ToAgent {}
+
+  record Heartbeat() implements ToAgent {}
+}

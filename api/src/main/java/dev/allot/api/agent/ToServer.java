@@ -1,0 +1,69 @@
+package dev.allot.api.agent;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Exit;
+import dev.allot.core.node.NodeSpec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A message from an agent. Times are milliseconds since 1970 on the agent's clock. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(value = ToServer.Hello.class, name = "hello"),
+  @JsonSubTypes.Type(value = ToServer.MasterPort.class, name = "master_port"),
+  @JsonSubTypes.Type(value = ToServer.Checkpointed.class, name = "checkpointed"),
+  @JsonSubTypes.Type(value = ToServer.Exited.class, name = "exited"),
+  @JsonSubTypes.Type(value = ToServer.LogChunk.class, name = "log_chunk"),
+  @JsonSubTypes.Type(value = ToServer.Heartbeat.class, name = "heartbeat")
+})
+public sealed interface ToServer {
+  /**
+   * The first message of a connection.
+   *
+   * @param identity random, and as old as the agent's record of what it has launched
+   * @param cluster the cluster that first welcomed this agent, if any has
+   * @param address where other nodes' tasks reach this one's
+   * @param attempts those that are running, or whose exit is not yet acknowledged
+   */
+  record Hello(
+      int version,
+      NodeSpec node,
+      String identity,
+      @Nullable String cluster,
+      String address,
+      List<AttemptId> attempts)
+      implements ToServer {}
+
+  /** The port that was given to a gang's task 0. */
+  record MasterPort(AttemptId attempt, int port) implements ToServer {}
+
+  /** An attempt saved its work. */
+  record Checkpointed(AttemptId attempt, long savedAt) implements ToServer {}
+
+  /** An attempt's last process is gone, and its log is complete. */
+  record Exited(AttemptId attempt, Exit exit) implements ToServer {}
+
+  /**
+   * The one answer to a {@link ToAgent.ReadLog}, of at most {@link Protocol#MAX_LOG_CHUNK_BYTES}.
+   *
+   * @param next the cursor at which to read on
+   */
+  record LogChunk(long request, List<LogPiece> pieces, long next, LogState state)
+      implements ToServer {}
+
+  /** What follows a chunk. */
+  enum LogState {
+    /** More is there to be read now. */
+    MORE,
+    /** Nothing yet, but the attempt has not ended. */
+    CAUGHT_UP,
+    /** Nothing: the attempt has ended. */
+    ENDED,
+    /** The agent has no such log: it was cleaned up, or the attempt never came here. */
+    GONE
+  }
+
+  record Heartbeat() implements ToServer {}
+}

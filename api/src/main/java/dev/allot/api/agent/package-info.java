@@ -1,0 +1,46 @@
+/**
+ * What a server and its agents say to each other, over one WebSocket that the agent dials at {@link
+ * dev.allot.api.agent.Protocol#PATH} with a bearer token. Each text message is a JSON array of
+ * {@link dev.allot.api.agent.ToServer} or {@link dev.allot.api.agent.ToAgent} messages.
+ *
+ * <h2>Convergence</h2>
+ *
+ * A connection delivers in order until it breaks, and what was in flight is then lost. Neither side
+ * tracks what got through: on every connection both say everything again, and all of it is
+ * idempotent.
+ *
+ * <ol>
+ *   <li>The agent sends {@code Hello}, with every attempt whose exit is not yet acknowledged.
+ *   <li>The server sends {@code Refused} and closes if the version differs, if the agent belongs to
+ *       another cluster, or if the node's name is bound to another identity that is connected or
+ *       has unfinished attempts. Otherwise it commits the binding, drops any earlier connection of
+ *       that node, and sends {@code Welcome}.
+ *   <li>For each unfinished attempt on the node the server sends {@code Stop} if it is being
+ *       stopped, else {@code Run} unless the hello lists it. An attempt that the hello lists and
+ *       the server does not hold gets {@code Stop} with no grace. Later decisions follow as they
+ *       are committed.
+ *   <li>After {@code Welcome} the agent sends, for each unacknowledged attempt and in this order,
+ *       its {@code MasterPort}, its last {@code Checkpointed} and its {@code Exited}, as far as it
+ *       has them. Later ones follow as they happen.
+ *   <li>The server answers every {@code Exited} with {@code Acknowledged} once it is committed,
+ *       also if it knew already or does not know the attempt.
+ * </ol>
+ *
+ * <p>The agent records an attempt before it launches it, and launches no recorded attempt again. A
+ * {@code Stop} for an attempt that it never saw is recorded too, and answered with an exit that has
+ * no code and {@code afterSignal} set.
+ *
+ * <h2>Gangs</h2>
+ *
+ * Only task 0's node knows which of its ports are free. The server sends task 0's {@code Run}
+ * first, with no port. The agent picks and records one, launches, and reports {@code MasterPort}.
+ * The server stores it no later than task 0's exit, and then sends the other members their {@code
+ * Run}.
+ *
+ * <h2>Liveness</h2>
+ *
+ * The agent sends {@code Heartbeat} at the interval that {@code Welcome} names, and the server
+ * answers each. Either side closes a connection that was silent for {@link
+ * dev.allot.api.agent.Protocol#MISSED_HEARTBEATS} intervals.
+ */
+package dev.allot.api.agent;

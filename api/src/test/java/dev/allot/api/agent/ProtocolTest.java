@@ -1,0 +1,74 @@
+package dev.allot.api.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.allot.core.Refusal;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Exit;
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.resource.Resources;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ProtocolTest {
+  private static final AttemptId ATTEMPT = new AttemptId(7, 2, 1);
+  private static final Launch LAUNCH =
+      new Launch(
+          List.of("echo", "é"), "/w", Map.of("KEY", "hunter2"), "{job}.{task}", Signal.USR1, true);
+
+  @Test
+  void messagesSurviveTheWire() {
+    var node = new NodeSpec("a", Resources.of("cpu", 500), Map.of("RackName", "r"));
+    List<ToServer> up =
+        List.of(
+            new ToServer.Hello(1, node, "id", null, "10.0.0.1", List.of(ATTEMPT)),
+            new ToServer.MasterPort(ATTEMPT, 20001),
+            new ToServer.Checkpointed(ATTEMPT, 5),
+            new ToServer.Exited(ATTEMPT, new Exit(null, true, 6, "gone")),
+            new ToServer.LogChunk(1, List.of(), 9, ToServer.LogState.ENDED),
+            new ToServer.Heartbeat());
+    var gang = new ToAgent.Gang(List.of("a"), List.of("10.0.0.1"), null);
+    List<ToAgent> down =
+        List.of(
+            new ToAgent.Welcome("c", 3, 1000),
+            new ToAgent.Refused("no"),
+            new ToAgent.Run(ATTEMPT, "train", "q", 3, LAUNCH, gang),
+            new ToAgent.Stop(ATTEMPT, 30),
+            new ToAgent.Acknowledged(ATTEMPT),
+            new ToAgent.ReadLog(1, ATTEMPT, 0, true),
+            new ToAgent.Heartbeat());
+
+    assertThat(Protocol.readToServer(Protocol.takeBatch(new ArrayDeque<>(up)))).isEqualTo(up);
+    assertThat(Protocol.readToAgent(Protocol.takeBatch(new ArrayDeque<>(down)))).isEqualTo(down);
+  }
+
+  @Test
+  void aLongQueueIsSplitIntoBatches() {
+    var queue = new ArrayDeque<>(Collections.nCopies(20_000, new ToAgent.Acknowledged(ATTEMPT)));
+
+    int taken = Protocol.readToAgent(Protocol.takeBatch(queue)).size();
+
+    assertThat(taken).isBetween(1000, 19_000).isEqualTo(20_000 - queue.size());
+  }
+
+  @Test
+  void aLaunchHidesItsEnvironmentAndFillsInItsOutput() {
+    assertThat(LAUNCH.toString()).contains("echo").doesNotContain("hunter2");
+    assertThat(LAUNCH.outputOf(ATTEMPT)).isEqualTo("7.2");
+  }
+
+  @Test
+  void whatCannotBeLaunchedIsRefused() {
+    assertThatThrownBy(() -> Launch.of(List.of())).isInstanceOf(Refusal.class);
+    assertThatThrownBy(() -> Launch.of(List.of("a\0b"))).hasMessageContaining("NUL");
+    assertThatThrownBy(() -> Launch.of(List.of("x".repeat(1 << 20)))).hasMessageContaining("1Mi");
+    assertThatThrownBy(() -> new Launch(List.of("a"), null, Map.of(), "{tsk}", Signal.TERM, false))
+        .hasMessageContaining("did you mean 'task'?");
+    assertThatThrownBy(() -> Signal.parse("TREM")).hasMessageContaining("did you mean 'TERM'?");
+    assertThat(List.of("sigusr1", "10")).map(Signal::parse).containsOnly(Signal.USR1);
+  }
+}
