@@ -1,0 +1,23 @@
+package dev.allot.api.wire;
+
+import dev.allot.core.job.Outcome;
+import dev.allot.core.job.StopCause;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One start of one task.
+ *
+ * @param outcome null while it has room
+ * @param stopCause why it was told to stop, if it was
+ */
+public record AttemptStatus(
+    int task,
+    int attempt,
+    String node,
+    Instant startedAt,
+    @Nullable StopCause stopCause,
+    @Nullable Instant endedAt,
+    @Nullable Outcome outcome,
+    @Nullable Integer exitCode,
+    @Nullable String detail) {}

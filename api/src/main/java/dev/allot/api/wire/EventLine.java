@@ -1,0 +1,163 @@
+package dev.allot.api.wire;
+
+import dev.allot.core.event.Event;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.JobState;
+import java.time.Instant;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One event as people and scripts see it, from a live cluster or the simulator.
+ *
+ * @param seq its place in a server's history
+ * @param name the job's, on {@code submitted} and {@code rejected}
+ * @param reason of a preemption, a stop, or a plan's end
+ * @param state of a job that ended
+ */
+public record EventLine(
+    @Nullable Long seq,
+    Instant t,
+    String type,
+    @Nullable String job,
+    @Nullable Integer task,
+    @Nullable Integer attempt,
+    @Nullable String node,
+    @Nullable String name,
+    @Nullable String queue,
+    @Nullable String plan,
+    @Nullable String reason,
+    @Nullable String forJob,
+    @Nullable Integer forTask,
+    @Nullable JobState state,
+    @Nullable Integer exitCode,
+    @Nullable String detail) {
+
+  /** {@code label} gives the text by which a job is known: its id, or in a scenario its name. */
+  public static EventLine of(Event event, LongFunction<String> label) {
+    Draft line = new Draft(event.at());
+    if (event instanceof Event.OfAttempt about) {
+      line.job = label.apply(about.attempt().job());
+      line.task = about.attempt().task();
+      line.attempt = about.attempt().attempt();
+      line.node = about.node();
+    }
+    return switch (event) {
+      case Event.QueuesChanged _ -> line.as("queues_changed");
+      case Event.NodeJoined joined -> {
+        line.node = joined.node().name();
+        line.detail = joined.node().resources().toString();
+        yield line.as("node_joined");
+      }
+      case Event.NodeLost lost -> {
+        line.node = lost.node();
+        yield line.as("node_lost");
+      }
+      case Event.Submitted submitted -> {
+        line.job = label.apply(submitted.job());
+        line.name = submitted.spec().name();
+        line.queue = submitted.spec().queue();
+        yield line.as("submitted");
+      }
+      case Event.CancelRequested cancel -> {
+        line.job = label.apply(cancel.job());
+        yield line.as("cancel_requested");
+      }
+      case Event.JobEnded ended -> {
+        line.job = label.apply(ended.job());
+        line.state = ended.state();
+        yield line.as("job_ended");
+      }
+      case Event.Started _ -> line.as("started");
+      case Event.Checkpointed _ -> line.as("checkpointed");
+      case Event.Planned planned -> {
+        line.job = label.apply(planned.job());
+        line.task = planned.task();
+        line.node = planned.nodes().getFirst();
+        line.plan = Long.toString(planned.plan());
+        yield line.as("planned");
+      }
+      case Event.PlanSettled settled -> {
+        line.job = label.apply(settled.job());
+        line.task = settled.task();
+        line.plan = Long.toString(settled.plan());
+        line.reason = Json.name(settled.result());
+        yield line.as("plan_settled");
+      }
+      case Event.Preempting notice -> {
+        line.plan = Long.toString(notice.plan());
+        line.reason = Json.name(notice.reason());
+        line.forJob = label.apply(notice.forJob());
+        line.forTask = notice.forTask();
+        yield line.as("preempting");
+      }
+      case Event.Stopping stop -> {
+        line.reason = Json.name(stop.cause());
+        yield line.as("stopping");
+      }
+      case Event.Stuck _ -> line.as("stuck");
+      case Event.Ended ended -> {
+        line.exitCode = ended.exitCode();
+        line.detail = ended.detail().isEmpty() ? null : ended.detail();
+        yield line.as(Json.name(ended.outcome()));
+      }
+    };
+  }
+
+  /** A submission that was refused. On a live cluster it got no id, and {@code job} is null. */
+  public static EventLine rejected(long at, @Nullable String job, JobSpec spec, String why) {
+    Draft line = new Draft(at);
+    line.job = job;
+    line.name = spec.name();
+    line.queue = spec.queue();
+    line.detail = why;
+    return line.as("rejected");
+  }
+
+  public EventLine numbered(long number) {
+    return new EventLine(
+        number, t, type, job, task, attempt, node, name, queue, plan, reason, forJob, forTask,
+        state, exitCode, detail);
+  }
+
+  private static final class Draft {
+    final long at;
+    @Nullable String job;
+    @Nullable Integer task;
+    @Nullable Integer attempt;
+    @Nullable String node;
+    @Nullable String name;
+    @Nullable String queue;
+    @Nullable String plan;
+    @Nullable String reason;
+    @Nullable String forJob;
+    @Nullable Integer forTask;
+    @Nullable JobState state;
+    @Nullable Integer exitCode;
+    @Nullable String detail;
+
+    Draft(long at) {
+      this.at = at;
+    }
+
+    EventLine as(String type) {
+      return new EventLine(
+          null,
+          Instant.ofEpochMilli(at),
+          type,
+          job,
+          task,
+          attempt,
+          node,
+          name,
+          queue,
+          plan,
+          reason,
+          forJob,
+          forTask,
+          state,
+          exitCode,
+          detail);
+    }
+  }
+}

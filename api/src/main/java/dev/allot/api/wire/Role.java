@@ -1,0 +1,9 @@
+package dev.allot.api.wire;
+
+/** What a token may do. */
+public enum Role {
+  /** Everything. */
+  ADMIN,
+  /** Only the agent's socket. */
+  AGENT
+}

@@ -1,0 +1,33 @@
+package dev.allot.server;
+
+import dev.allot.core.quota.QueueConfig;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to start a {@link Server}.
+ *
+ * @param data the data directory, which is created if need be
+ * @param port on loopback; 0 takes a free one
+ * @param queues replaces the stored queue tree, by force; null keeps it
+ * @param awaitsAgent whether {@code /healthz} waits for an agent to join
+ * @param retention how much finished work is remembered
+ */
+public record ServerConfig(
+    Path data, int port, @Nullable QueueConfig queues, boolean awaitsAgent, Retention retention) {
+  public static ServerConfig of(Path data, int port) {
+    return new ServerConfig(data, port, null, false, Retention.DEFAULT);
+  }
+
+  public ServerConfig withQueues(@Nullable QueueConfig replacement) {
+    return new ServerConfig(data, port, replacement, awaitsAgent, retention);
+  }
+
+  public ServerConfig awaitingAgent() {
+    return new ServerConfig(data, port, queues, true, retention);
+  }
+
+  public ServerConfig withRetention(Retention other) {
+    return new ServerConfig(data, port, queues, awaitsAgent, other);
+  }
+}
