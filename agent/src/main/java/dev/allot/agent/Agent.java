@@ -1,0 +1,189 @@
+package dev.allot.agent;
+
+import dev.allot.agent.supervisor.DataDirectory;
+import dev.allot.agent.supervisor.Report;
+import dev.allot.core.Millis;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes this machine a node: keeps a supervisor running and connected to a server. Closing or
+ * killing an agent leaves the tasks running.
+ */
+public final class Agent implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+  private static final long FIRST_RETRY_MILLIS = 25;
+  private static final long LONGEST_RETRY_MILLIS = 3 * Millis.SECOND;
+  private static final long FIRST_SWEEP_MILLIS = 10 * Millis.SECOND;
+  private static final long SWEEP_MILLIS = 10 * Millis.MINUTE;
+
+  private final AgentConfig config;
+  private final DataDirectory data;
+  private final SupervisorProcess supervisorProcess;
+  private final CompletableFuture<HttpClient> client =
+      CompletableFuture.supplyAsync(Agent::newClient, Thread.ofPlatform().daemon()::start);
+  private final CompletableFuture<Void> joined = new CompletableFuture<>();
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private volatile SupervisorLink supervisor;
+  private volatile @Nullable Session session;
+  private volatile String complaint = "";
+
+  private Agent(AgentConfig config, DataDirectory data) throws IOException {
+    this.config = config;
+    this.data = data;
+    supervisorProcess = new SupervisorProcess(data);
+    supervisor = openSupervisor();
+  }
+
+  /**
+   * Takes over the data directory and the tasks in it. This needs no server, and takes long enough
+   * to be worth doing while one starts.
+   *
+   * @throws IOException with a message for the operator, such as that another agent is using it
+   */
+  public static Agent start(AgentConfig config) throws IOException {
+    Path root = Files.createDirectories(config.data()).toRealPath();
+    Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
+    Agent agent = new Agent(config, new DataDirectory(root));
+    Thread.ofPlatform().name("janitor").daemon().start(agent::keepTidy);
+    return agent;
+  }
+
+  /** Dials the servers in turn, in the background, and again whenever the connection breaks. */
+  public void join(List<URI> servers, String token) {
+    List<URI> urls = List.copyOf(servers);
+    Thread.ofPlatform().name("agent").daemon().start(() -> stayJoined(urls, token));
+  }
+
+  /**
+   * Waits for the first welcome from a server.
+   *
+   * @throws IOException if a server refuses the node before that, or the agent is closed
+   */
+  public void awaitJoined() throws IOException, InterruptedException {
+    try {
+      joined.get();
+    } catch (ExecutionException e) {
+      throw new IOException(describe(Objects.requireNonNull(e.getCause())), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    closed.complete(null);
+    joined.completeExceptionally(new IOException("the agent was closed"));
+    endSession("the agent was closed");
+    synchronized (this) {
+      supervisor.close();
+    }
+    client.join().shutdownNow();
+  }
+
+  private void stayJoined(List<URI> servers, String token) {
+    long retryMillis = FIRST_RETRY_MILLIS;
+    for (int tries = 0; !closed.isDone(); tries++) {
+      URI server = servers.get(tries % servers.size());
+      try {
+        Session next = nextSession(server);
+        Throwable why = next.run(client.join(), server, token);
+        retryMillis = next.hasJoined() ? FIRST_RETRY_MILLIS : retryMillis;
+        if (why instanceof Session.Refused && joined.completeExceptionally(why)) {
+          retryMillis = LONGEST_RETRY_MILLIS;
+        } else {
+          complain("No connection to " + server + ": " + describe(why));
+        }
+      } catch (IOException e) {
+        complain(describe(e));
+      }
+      // Spread out, so that a restarted server is not dialled by all its agents at once.
+      Futures.completes(closed, ThreadLocalRandom.current().nextLong(retryMillis / 2, retryMillis));
+      retryMillis = Math.min(retryMillis * 3 / 2, LONGEST_RETRY_MILLIS);
+    }
+  }
+
+  private synchronized Session nextSession(URI server) throws IOException {
+    if (supervisor.broken().isDone() && !closed.isDone()) {
+      supervisor.close();
+      supervisor = openSupervisor();
+    }
+    Session next = new Session(config, data, supervisor, () -> welcomed(server));
+    session = next;
+    if (closed.isDone() || supervisor.broken().isDone()) {
+      endSession("the supervisor is gone");
+    }
+    return next;
+  }
+
+  private SupervisorLink openSupervisor() throws IOException {
+    SupervisorLink link = SupervisorLink.open(data, supervisorProcess);
+    var _ = link.broken().thenRunAsync(() -> endSession("the supervisor is gone"));
+    return link;
+  }
+
+  private void endSession(String why) {
+    Session present = session;
+    if (present != null) {
+      present.end(new IOException(why));
+    }
+  }
+
+  private void welcomed(URI server) {
+    if (!complaint.isEmpty()) {
+      complaint = "";
+      LOG.info("Joined {}", server);
+    }
+    joined.complete(null);
+  }
+
+  private void complain(String text) {
+    if (!closed.isDone() && !text.equals(complaint)) {
+      complaint = text;
+      LOG.warn("{}; trying again", text);
+    }
+  }
+
+  private void keepTidy() {
+    Janitor janitor = new Janitor(data, Janitor.Retention.DEFAULT);
+    for (long wait = FIRST_SWEEP_MILLIS; !Futures.completes(closed, wait); wait = SWEEP_MILLIS) {
+      long now = System.currentTimeMillis();
+      CompletableFuture<Report.Snapshot> snapshot = new CompletableFuture<>();
+      supervisor.describe(snapshot::complete);
+      if (Futures.completes(snapshot, Millis.MINUTE)) {
+        Set<String> live =
+            snapshot.join().attempts().stream()
+                .map(DataDirectory::name)
+                .collect(Collectors.toSet());
+        janitor.sweep(live, now);
+      }
+    }
+  }
+
+  private static HttpClient newClient() {
+    // Messages are handled on the thread that reads them, which saves a hand-over for each launch.
+    return HttpClient.newBuilder()
+        .proxy(HttpClient.Builder.NO_PROXY)
+        .executor(Runnable::run)
+        .build();
+  }
+
+  private static String describe(Throwable why) {
+    return why instanceof ConnectException
+        ? "nothing answers there"
+        : Objects.requireNonNullElse(why.getMessage(), why.toString());
+  }
+}

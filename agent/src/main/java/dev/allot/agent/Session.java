@@ -1,0 +1,204 @@
+package dev.allot.agent;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.allot.agent.supervisor.DataDirectory;
+import dev.allot.agent.supervisor.Membership;
+import dev.allot.agent.supervisor.Report;
+import dev.allot.agent.supervisor.Request;
+import dev.allot.api.agent.Launch;
+import dev.allot.api.agent.Protocol;
+import dev.allot.api.agent.ToAgent;
+import dev.allot.api.agent.ToServer;
+import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocketHandshakeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Translates between one connection to a server and the supervisor, until either breaks. */
+final class Session {
+  /** The server, or the agent, does not accept the other. Trying again at once will not help. */
+  static final class Refused extends IOException {
+    Refused(String reason) {
+      super(reason);
+    }
+  }
+
+  private static final long WELCOME_MILLIS = 30_000;
+
+  private final AgentConfig config;
+  private final DataDirectory data;
+  private final SupervisorLink supervisor;
+  private final Runnable onJoined;
+  private final LogReader logs;
+  private final ServerLink server = new ServerLink(this::fromServer, this::end);
+  private final CompletableFuture<Throwable> ended = new CompletableFuture<>();
+  private final CompletableFuture<Long> heartbeatMillis = new CompletableFuture<>();
+
+  /** The open requests for logs; the supervisor may still answer those of an earlier session. */
+  private final Set<Long> reads = ConcurrentHashMap.newKeySet();
+
+  private volatile @Nullable Membership membership;
+
+  Session(AgentConfig config, DataDirectory data, SupervisorLink supervisor, Runnable onJoined) {
+    this.config = config;
+    this.data = data;
+    this.supervisor = supervisor;
+    this.onJoined = onJoined;
+    logs = new LogReader(data);
+  }
+
+  /** Returns why the session ended. */
+  Throwable run(HttpClient client, URI url, String token) {
+    try {
+      String address = config.address() != null ? config.address() : localAddress(url);
+      server.dial(client, url, token, () -> supervisor.describe(it -> greet(it, address)));
+      if (!Futures.completes(CompletableFuture.anyOf(heartbeatMillis, ended), WELCOME_MILLIS)) {
+        throw new IOException("the server does not answer");
+      }
+      long interval = heartbeatMillis.getNow(0L);
+      // Counted in beats, so that a pause of this process is not taken for the server's silence.
+      int missed = 0;
+      while (!Futures.completes(ended, interval)) {
+        missed = server.silentMillis() < interval ? 0 : missed + 1;
+        if (missed >= Protocol.MISSED_HEARTBEATS) {
+          throw new IOException("the server fell silent");
+        }
+        server.send(List.of(new ToServer.Heartbeat()));
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      end(e);
+    }
+    server.abort();
+    return ended.join();
+  }
+
+  boolean hasJoined() {
+    return heartbeatMillis.isDone();
+  }
+
+  /** Once this returns, nothing more from this server reaches the supervisor. */
+  synchronized void end(Throwable why) {
+    if (why instanceof WebSocketHandshakeException handshake) {
+      int status = handshake.getResponse().statusCode();
+      ended.complete(
+          status == 401 || status == 403
+              ? new Refused("the server does not accept the agent's token")
+              : new IOException("the server answered with HTTP status " + status));
+    }
+    ended.complete(why);
+  }
+
+  private void greet(Report.Snapshot snapshot, String address) {
+    Membership known = snapshot.membership();
+    membership = known;
+    supervisor.listen(this::fromSupervisor);
+    String cluster = known.cluster().isEmpty() ? null : known.cluster();
+    server.send(
+        List.of(
+            new ToServer.Hello(
+                Protocol.VERSION,
+                config.node(),
+                known.identity(),
+                cluster,
+                address,
+                snapshot.attempts())));
+  }
+
+  private synchronized void fromServer(List<ToAgent> messages) {
+    List<Request> requests = new ArrayList<>();
+    for (ToAgent message : messages) {
+      if (ended.isDone()) {
+        return;
+      } else if (message instanceof ToAgent.Refused refused) {
+        end(new Refused(refused.reason()));
+      } else if (message instanceof ToAgent.Welcome welcome) {
+        welcome(welcome);
+      } else if (hasJoined()) {
+        Optional.ofNullable(translate(message)).ifPresent(requests::add);
+      }
+    }
+    supervisor.send(requests);
+  }
+
+  private void welcome(ToAgent.Welcome welcome) {
+    Membership known = membership;
+    if (known == null) {
+      end(new IOException("the server spoke before the agent's hello"));
+    } else if (!known.cluster().isEmpty() && !known.cluster().equals(welcome.cluster())) {
+      end(new Refused(data.root() + " belongs to another cluster; use a new data directory"));
+    } else if (welcome.epoch() < known.epoch()) {
+      end(new Refused("the server's epoch is older than one that this agent has already seen"));
+    } else {
+      heartbeatMillis.complete(welcome.heartbeatMillis());
+      supervisor.send(List.of(new Request.Joined(welcome.cluster(), welcome.epoch())));
+      onJoined.run();
+    }
+  }
+
+  private @Nullable Request translate(ToAgent message) {
+    return switch (message) {
+      case ToAgent.Run run -> start(run);
+      case ToAgent.Stop stop -> new Request.Stop(stop.attempt(), stop.graceMillis());
+      case ToAgent.Acknowledged acknowledged -> new Request.Forget(acknowledged.attempt());
+      case ToAgent.ReadLog read -> {
+        long wait = read.follow() ? Protocol.LOG_WAIT_MILLIS : 0;
+        reads.add(read.request());
+        yield new Request.AwaitLog(read.request(), read.attempt(), read.cursor(), wait);
+      }
+      case ToAgent.Welcome _, ToAgent.Refused _, ToAgent.Heartbeat _ -> null;
+    };
+  }
+
+  private Request start(ToAgent.Run run) {
+    Launch launch = run.launch();
+    return new Request.Start(
+        run.attempt(),
+        launch.command(),
+        TaskEnvironment.of(run, config.node().name(), data),
+        requireNonNullElse(launch.directory(), ""),
+        requireNonNullElse(launch.outputOf(run.attempt()), ""),
+        launch.signal().number(),
+        launch.attached(),
+        run.gang() != null && run.gang().masterPort() == null);
+  }
+
+  private void fromSupervisor(List<Report> reports) {
+    if (!hasJoined() || ended.isDone()) {
+      return;
+    }
+    List<ToServer> messages = new ArrayList<>();
+    for (Report report : reports) {
+      switch (report) {
+        case Report.PortChosen it -> messages.add(new ToServer.MasterPort(it.attempt(), it.port()));
+        case Report.Checkpointed it ->
+            messages.add(new ToServer.Checkpointed(it.attempt(), it.savedAt()));
+        case Report.Ended it -> messages.add(new ToServer.Exited(it.attempt(), it.exit()));
+        case Report.LogReady it -> {
+          if (reads.remove(it.request())) {
+            Thread.startVirtualThread(() -> server.send(List.of(logs.read(it))));
+          }
+        }
+        case Report.Greeting _, Report.Snapshot _, Report.Warning _ -> {}
+      }
+    }
+    server.send(messages);
+  }
+
+  /** Connecting a datagram socket consults the routing table and sends nothing. */
+  private static String localAddress(URI server) throws IOException {
+    try (DatagramSocket socket = new DatagramSocket(null)) {
+      socket.connect(new InetSocketAddress(server.getHost(), Math.max(1, server.getPort())));
+      return socket.getLocalAddress().getHostAddress();
+    }
+  }
+}

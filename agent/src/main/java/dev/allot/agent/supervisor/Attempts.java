@@ -1,0 +1,264 @@
+package dev.allot.agent.supervisor;
+
+import dev.allot.agent.linux.DirectoryWatcher;
+import dev.allot.agent.linux.EventLoop;
+import dev.allot.agent.linux.ProcessInfo;
+import dev.allot.agent.linux.Spawner;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Exit;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes each attempt from the request to start it until its exit is acknowledged. It is in the
+ * journal before it is launched, and afterwards its log file keeps it from being launched again.
+ */
+final class Attempts {
+  private final DataDirectory data;
+  private final Journal journal;
+  private final EventLoop loop;
+  private final Consumer<Report> reports;
+  private final Tasks tasks;
+  private final Checkpoints checkpoints;
+  private final Followers followers;
+  private final Strays strays;
+  private final String boot = ProcessInfo.bootId();
+
+  /** Those that wait for the journal to reach the disk. */
+  private final Map<AttemptId, Request.Start> unlaunched = new LinkedHashMap<>();
+
+  Attempts(
+      DataDirectory data,
+      Journal journal,
+      EventLoop loop,
+      DirectoryWatcher files,
+      Consumer<Report> reports)
+      throws IOException {
+    this.data = data;
+    this.journal = journal;
+    this.loop = loop;
+    this.reports = reports;
+    tasks = new Tasks(loop, task -> end(task.attempt(), task.end(), task.output()));
+    checkpoints = new Checkpoints(data, loop, files, reports);
+    followers = new Followers(loop, this::answer);
+    strays = new Strays(journal, loop, this::lose);
+  }
+
+  boolean hasProcesses() {
+    return !tasks.isEmpty() || !strays.isEmpty();
+  }
+
+  void handle(Request request) {
+    switch (request) {
+      case Request.Describe _ -> describe();
+      case Request.Joined joined -> join(joined);
+      case Request.Start start -> admit(start);
+      case Request.Stop stop -> stop(stop);
+      case Request.Forget forget -> forget(forget.attempt());
+      case Request.AwaitLog await -> awaitLog(await);
+    }
+  }
+
+  /** Writes the journal and launches what waited for that, with one sync for all of them. */
+  void commit() throws IOException {
+    if (!unlaunched.isEmpty()) {
+      journal.sync();
+      for (Request.Start start : List.copyOf(unlaunched.values())) {
+        data.log(start.attempt()).toFile().createNewFile();
+        unlaunched.remove(start.attempt());
+        launch(start);
+      }
+    }
+    journal.flush();
+  }
+
+  void killAll() {
+    tasks.killAll();
+  }
+
+  private void describe() {
+    List<AttemptId> attempts = journal.entries().stream().map(Entry::attempt).toList();
+    reports.accept(new Report.Snapshot(journal.membership(), attempts));
+  }
+
+  private void join(Request.Joined joined) {
+    followers.clear();
+    journal.join(joined.cluster(), joined.epoch());
+    journal.entries().forEach(this::report);
+  }
+
+  private void admit(Request.Start start) {
+    AttemptId attempt = start.attempt();
+    Entry known = journal.get(attempt);
+    if (known != null) {
+      report(known);
+    } else if (data.log(attempt).toFile().exists()) {
+      end(attempt, vanished(false, "it was run here before, and is not run again"), null);
+    } else {
+      int port = start.choosePort() ? MasterPorts.choose(journal.entries()) : 0;
+      journal.put(Entry.of(attempt, port));
+      unlaunched.put(attempt, start);
+    }
+  }
+
+  private void launch(Request.Start start) {
+    AttemptId attempt = start.attempt();
+    Entry entry = entry(attempt);
+    LogWriter log = new LogWriter(data, attempt);
+    Output output = new Output(loop, log, start.attached(), () -> followers.wake(attempt));
+    try {
+      if (start.choosePort() && entry.port() == 0) {
+        throw new Spawner.Failure(Spawner.Failure.CANNOT_RUN, "no port is free for MASTER_PORT");
+      }
+      String directory = start.directory();
+      if (directory.isEmpty()) {
+        directory = makeScratch(attempt);
+      }
+      List<String> port = start.choosePort() ? List.of("MASTER_PORT=" + entry.port()) : List.of();
+      String marker = Marker.of(journal.membership(), attempt);
+      ProcessInfo leader = tasks.launch(start, directory, marker, port, output).leader();
+      journal.put(entry.spawned(leader.pid(), Entry.birth(boot, leader.born())));
+      checkpoints.watch(attempt);
+      reportPort(entry);
+      if (log.end() > 0) {
+        followers.wake(attempt);
+      }
+    } catch (Spawner.Failure failure) {
+      String why = String.valueOf(failure.getMessage());
+      log.note(why);
+      end(attempt, new Exit(failure.code(), false, System.currentTimeMillis(), why), output);
+    }
+  }
+
+  private String makeScratch(AttemptId attempt) throws Spawner.Failure {
+    try {
+      return Files.createDirectory(data.scratch(attempt)).toString();
+    } catch (IOException e) {
+      throw new Spawner.Failure(
+          Spawner.Failure.CANNOT_RUN, "cannot make the scratch directory " + e.getMessage());
+    }
+  }
+
+  private void stop(Request.Stop stop) {
+    AttemptId attempt = stop.attempt();
+    Entry known = journal.get(attempt);
+    if (unlaunched.remove(attempt) != null || known == null) {
+      end(attempt, vanished(true, "stopped before it was launched"), null);
+    } else if (known.exit() != null) {
+      report(known);
+    } else {
+      tasks.stop(attempt, stop.graceMillis());
+    }
+  }
+
+  private void lose(Entry entry) {
+    boolean rebooted = !entry.birth().isEmpty() && !entry.birth().startsWith(boot);
+    String why = rebooted ? "its node was restarted" : "the supervisor on its node was killed";
+    end(entry.attempt(), vanished(false, why), null);
+  }
+
+  private void end(AttemptId attempt, Exit exit, @Nullable Output output) {
+    String detail = exit.detail();
+    if (output != null) {
+      output.drain();
+      output.log().close();
+      String loss = output.log().loss();
+      detail += detail.isEmpty() || loss.isEmpty() ? loss : "; " + loss;
+    }
+    startRetention(attempt, exit.endedAt());
+    Exit full = new Exit(exit.code(), exit.afterSignal(), exit.endedAt(), detail);
+    Entry entry = entry(attempt).ended(checkpoints.finish(attempt), full);
+    journal.put(entry);
+    followers.wake(attempt);
+    report(entry);
+  }
+
+  /** Clean-up counts from the modification times. An empty scratch directory goes at once. */
+  private void startRetention(AttemptId attempt, long endedAt) {
+    File log = data.log(attempt).toFile();
+    try {
+      if (!log.setLastModified(endedAt)) {
+        log.createNewFile();
+      }
+    } catch (IOException diskFull) {
+      // Its log then reads as cleaned up.
+    }
+    File scratch = data.scratch(attempt).toFile();
+    if (!scratch.delete()) {
+      scratch.setLastModified(endedAt);
+    }
+  }
+
+  private void forget(AttemptId attempt) {
+    Entry entry = journal.get(attempt);
+    if (entry != null && entry.exit() != null) {
+      journal.forget(attempt);
+      if (entry.savedAt() > 0) {
+        data.checkpoint(attempt).toFile().delete();
+      }
+    }
+  }
+
+  private void awaitLog(Request.AwaitLog await) {
+    Task task = tasks.get(await.attempt());
+    boolean follows = await.waitMillis() > 0;
+    if (follows && task != null) {
+      task.output().readUpTo(await.cursor());
+    }
+    boolean hasNews =
+        task == null ? hasEnded(await.attempt()) : task.output().log().end() > await.cursor();
+    if (follows && !hasNews) {
+      followers.add(await);
+    } else {
+      answer(await);
+    }
+  }
+
+  private void answer(Request.AwaitLog await) {
+    AttemptId attempt = await.attempt();
+    boolean expected = await.waitMillis() > 0 || journal.get(attempt) != null;
+    boolean growing = expected && !hasEnded(attempt);
+    reports.accept(new Report.LogReady(await.request(), attempt, await.cursor(), growing));
+  }
+
+  private boolean hasEnded(AttemptId attempt) {
+    Entry entry = journal.get(attempt);
+    return entry == null ? data.log(attempt).toFile().exists() : entry.exit() != null;
+  }
+
+  private void report(Entry entry) {
+    if (unlaunched.containsKey(entry.attempt())) {
+      return;
+    }
+    reportPort(entry);
+    long savedAt = entry.exit() == null ? checkpoints.last(entry.attempt()) : entry.savedAt();
+    if (savedAt > 0) {
+      reports.accept(new Report.Checkpointed(entry.attempt(), savedAt));
+    }
+    Exit exit = entry.exit();
+    if (exit != null) {
+      reports.accept(new Report.Ended(entry.attempt(), exit));
+    }
+  }
+
+  private void reportPort(Entry entry) {
+    if (entry.port() != 0) {
+      reports.accept(new Report.PortChosen(entry.attempt(), entry.port()));
+    }
+  }
+
+  private Entry entry(AttemptId attempt) {
+    Entry known = journal.get(attempt);
+    return known != null ? known : Entry.of(attempt, 0);
+  }
+
+  private static Exit vanished(boolean afterSignal, String why) {
+    return new Exit(null, afterSignal, System.currentTimeMillis(), why);
+  }
+}

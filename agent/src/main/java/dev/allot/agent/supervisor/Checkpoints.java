@@ -1,0 +1,96 @@
+package dev.allot.agent.supervisor;
+
+import dev.allot.agent.linux.DirectoryWatcher;
+import dev.allot.agent.linux.EventLoop;
+import dev.allot.core.job.AttemptId;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Reports the checkpoints of running tasks. Events only say when to look: the time is the file's
+ * own, so neither the limit on reports nor a lost event can lose the last one.
+ */
+final class Checkpoints {
+  private static final long QUIET_MILLIS = 1000;
+
+  private final DataDirectory data;
+  private final EventLoop loop;
+  private final Consumer<Report> reports;
+  private final Map<String, Watch> running = new HashMap<>();
+
+  Checkpoints(DataDirectory data, EventLoop loop, DirectoryWatcher files, Consumer<Report> reports)
+      throws IOException {
+    this.data = data;
+    this.loop = loop;
+    this.reports = reports;
+    files.watch(data.checkpoints(), DirectoryWatcher.TOUCHED, this::touched);
+  }
+
+  void watch(AttemptId attempt) {
+    running.put(DataDirectory.name(attempt), new Watch(attempt));
+  }
+
+  /** Stops watching, and returns the time of the last checkpoint or 0. */
+  long finish(AttemptId attempt) {
+    long savedAt = last(attempt);
+    running.remove(DataDirectory.name(attempt));
+    return savedAt;
+  }
+
+  long last(AttemptId attempt) {
+    Watch watch = running.get(DataDirectory.name(attempt));
+    return Math.max(changeTime(data.checkpoint(attempt)), watch == null ? 0 : watch.reported);
+  }
+
+  private void touched(String name) {
+    Watch watch = running.get(name);
+    if (name.equals(DirectoryWatcher.ANY)) {
+      running.values().forEach(Watch::look);
+    } else if (watch != null) {
+      watch.look();
+    }
+  }
+
+  /** Unlike the modification time, a task cannot set this one, nor copy it from an old file. */
+  private static long changeTime(Path file) {
+    try {
+      return file.toFile().exists()
+          ? ((FileTime) Files.getAttribute(file, "unix:ctime", LinkOption.NOFOLLOW_LINKS))
+              .toMillis()
+          : 0;
+    } catch (IOException deleted) {
+      return 0;
+    }
+  }
+
+  private final class Watch {
+    private final AttemptId attempt;
+    private long reported;
+    private boolean quiet;
+
+    Watch(AttemptId attempt) {
+      this.attempt = attempt;
+    }
+
+    void look() {
+      long savedAt = quiet ? 0 : changeTime(data.checkpoint(attempt));
+      if (savedAt > reported && running.containsKey(DataDirectory.name(attempt))) {
+        reported = savedAt;
+        reports.accept(new Report.Checkpointed(attempt, savedAt));
+        quiet = true;
+        loop.after(QUIET_MILLIS, this::lookAgain);
+      }
+    }
+
+    private void lookAgain() {
+      quiet = false;
+      look();
+    }
+  }
+}

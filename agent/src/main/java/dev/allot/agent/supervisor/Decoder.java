@@ -1,0 +1,73 @@
+package dev.allot.agent.supervisor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Exit;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the fields of a frame in the order in which an {@link Encoder} was given them. */
+final class Decoder {
+  private final ByteBuffer bytes;
+
+  private Decoder(ByteBuffer bytes) {
+    this.bytes = bytes;
+  }
+
+  /** Takes the next frame out of the input, if all of it is there. */
+  static @Nullable Decoder take(ByteBuffer input) {
+    int length = input.remaining() < Integer.BYTES ? 0 : input.getInt(input.position());
+    if (length <= 0 || length > input.remaining() - Integer.BYTES) {
+      return null;
+    }
+    int start = input.position() + Integer.BYTES;
+    input.position(start + length);
+    return new Decoder(input.slice(start, length));
+  }
+
+  char tag() {
+    return (char) bytes.get();
+  }
+
+  long number() {
+    return bytes.getLong();
+  }
+
+  int integer() {
+    return Math.toIntExact(number());
+  }
+
+  boolean flag() {
+    return number() != 0;
+  }
+
+  String text() {
+    byte[] utf8 = new byte[bytes.getInt()];
+    bytes.get(utf8);
+    return new String(utf8, UTF_8);
+  }
+
+  List<String> texts() {
+    List<String> texts = new ArrayList<>();
+    for (long left = number(); left > 0; left--) {
+      texts.add(text());
+    }
+    return texts;
+  }
+
+  AttemptId attempt() {
+    return new AttemptId(number(), integer(), integer());
+  }
+
+  Exit exit() {
+    int code = integer();
+    return new Exit(code == Encoder.NO_CODE ? null : code, flag(), number(), text());
+  }
+
+  Membership membership() {
+    return new Membership(text(), text(), number());
+  }
+}

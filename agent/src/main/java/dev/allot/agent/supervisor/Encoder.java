@@ -1,0 +1,67 @@
+package dev.allot.agent.supervisor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Exit;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+
+/** Builds a frame for the journal or the socket: its length, a tag, and the fields in order. */
+final class Encoder {
+  static final int NO_CODE = -1;
+
+  private ByteBuffer bytes = ByteBuffer.allocate(128);
+
+  Encoder(char tag) {
+    bytes.putInt(0).put((byte) tag);
+  }
+
+  /** Returns the buffer, or a larger copy, with room for so many more bytes. */
+  static ByteBuffer withRoom(ByteBuffer buffer, int more) {
+    return buffer.remaining() >= more
+        ? buffer
+        : ByteBuffer.allocate(2 * buffer.position() + more).put(buffer.flip());
+  }
+
+  Encoder number(long value) {
+    bytes = withRoom(bytes, Long.BYTES).putLong(value);
+    return this;
+  }
+
+  Encoder flag(boolean value) {
+    return number(value ? 1 : 0);
+  }
+
+  Encoder text(String text) {
+    byte[] utf8 = text.getBytes(UTF_8);
+    bytes = withRoom(bytes, Integer.BYTES + utf8.length).putInt(utf8.length).put(utf8);
+    return this;
+  }
+
+  Encoder texts(List<String> texts) {
+    number(texts.size());
+    for (String text : texts) {
+      text(text);
+    }
+    return this;
+  }
+
+  Encoder attempt(AttemptId attempt) {
+    return number(attempt.job()).number(attempt.task()).number(attempt.attempt());
+  }
+
+  Encoder exit(Exit exit) {
+    number(Objects.requireNonNullElse(exit.code(), NO_CODE));
+    return flag(exit.afterSignal()).number(exit.endedAt()).text(exit.detail());
+  }
+
+  Encoder membership(Membership membership) {
+    return text(membership.identity()).text(membership.cluster()).number(membership.epoch());
+  }
+
+  ByteBuffer frame() {
+    return bytes.putInt(0, bytes.position() - Integer.BYTES).flip();
+  }
+}

@@ -1,0 +1,32 @@
+package dev.allot.agent.supervisor;
+
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Exit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the journal holds on one attempt.
+ *
+ * @param port a gang's master port, or 0
+ * @param leader its first process, or 0 before that is known
+ * @param birth which boot and which clock tick the leader started in
+ * @param savedAt its last checkpoint, or 0; filled in when it ends
+ */
+record Entry(
+    AttemptId attempt, int port, int leader, String birth, long savedAt, @Nullable Exit exit) {
+  static Entry of(AttemptId attempt, int port) {
+    return new Entry(attempt, port, 0, "", 0, null);
+  }
+
+  static String birth(String boot, long tick) {
+    return boot + "@" + tick;
+  }
+
+  Entry spawned(int pid, String pidBirth) {
+    return new Entry(attempt, port, pid, pidBirth, 0, null);
+  }
+
+  Entry ended(long lastSavedAt, Exit end) {
+    return new Entry(attempt, port, 0, "", lastSavedAt, end);
+  }
+}

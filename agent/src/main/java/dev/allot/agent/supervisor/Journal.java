@@ -1,0 +1,189 @@
+package dev.allot.agent.supervisor;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.allot.core.job.AttemptId;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The node's membership and its unacknowledged attempts. Changes show at once and are appended to
+ * the file by {@link #flush}; what a full disk refuses is kept for the next one. The file is
+ * frames, each followed by its checksum, and a torn end is ignored.
+ */
+final class Journal implements Closeable {
+  private static final int VERSION = 1;
+  private static final long COMPACT_AFTER_BYTES = 1 << 20;
+
+  private final Path file;
+  private final Map<AttemptId, Entry> entries = new LinkedHashMap<>();
+  private Membership membership = new Membership("", "", 0);
+  private ByteBuffer unwritten = ByteBuffer.allocate(4096);
+  private FileChannel channel;
+  private long size;
+  private long compactAt = COMPACT_AFTER_BYTES;
+
+  /** Opens the file, or makes it with a new identity. */
+  Journal(Path file) throws IOException {
+    this.file = file;
+    if (Files.exists(file)) {
+      replay(ByteBuffer.wrap(Files.readAllBytes(file)));
+      channel = FileChannel.open(file, WRITE).truncate(size);
+    } else {
+      // The kernel's generator is ready at once, unlike SecureRandom.
+      String identity = Files.readString(Path.of("/proc/sys/kernel/random/uuid")).strip();
+      membership = new Membership(identity, "", 0);
+      channel = rewrite();
+    }
+  }
+
+  Membership membership() {
+    return membership;
+  }
+
+  Collection<Entry> entries() {
+    return entries.values();
+  }
+
+  @Nullable Entry get(AttemptId attempt) {
+    return entries.get(attempt);
+  }
+
+  void join(String cluster, long epoch) {
+    membership = new Membership(membership.identity(), cluster, epoch);
+    unwritten = append(unwritten, header());
+  }
+
+  void put(Entry entry) {
+    entries.put(entry.attempt(), entry);
+    unwritten = append(unwritten, encode(entry));
+  }
+
+  void forget(AttemptId attempt) {
+    entries.remove(attempt);
+    unwritten = append(unwritten, new Encoder('F').attempt(attempt));
+  }
+
+  /** Makes all changes survive this process. */
+  void flush() throws IOException {
+    if (unwritten.position() > 0) {
+      size += write(channel, unwritten, size);
+      unwritten.clear();
+    }
+    if (size > compactAt) {
+      FileChannel old = channel;
+      channel = rewrite();
+      old.close();
+    }
+  }
+
+  /** Makes all changes survive a power cut. */
+  void sync() throws IOException {
+    flush();
+    channel.force(false);
+  }
+
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+
+  private FileChannel rewrite() throws IOException {
+    ByteBuffer all = append(ByteBuffer.allocate(4096), header());
+    for (Entry entry : entries.values()) {
+      all = append(all, encode(entry));
+    }
+    Path next = file.resolveSibling(file.getFileName() + ".next");
+    FileChannel fresh = FileChannel.open(next, CREATE, TRUNCATE_EXISTING, WRITE);
+    try (FileChannel directory = FileChannel.open(file.resolveSibling("."))) {
+      write(fresh, all, 0);
+      fresh.force(false);
+      Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+      directory.force(true);
+    } catch (IOException e) {
+      fresh.close();
+      throw e;
+    }
+    size = all.position();
+    compactAt = 2 * size + COMPACT_AFTER_BYTES;
+    return fresh;
+  }
+
+  private void replay(ByteBuffer bytes) throws IOException {
+    for (Decoder in; (in = Decoder.take(bytes)) != null; size = bytes.position()) {
+      int checksum = checksum(bytes.slice((int) size, bytes.position() - (int) size));
+      if (bytes.remaining() < Integer.BYTES || bytes.getInt() != checksum) {
+        break;
+      }
+      switch (in.tag()) {
+        case 'H' -> {
+          if (in.number() > VERSION) {
+            throw new IOException(file + " was written by a later version of Allot");
+          }
+          membership = in.membership();
+        }
+        case 'E' -> {
+          Entry entry = decode(in);
+          entries.put(entry.attempt(), entry);
+        }
+        case 'F' -> entries.remove(in.attempt());
+        default -> throw new IOException(file + " is damaged");
+      }
+    }
+    if (size == 0) {
+      throw new IOException(file + " is damaged");
+    }
+  }
+
+  private Encoder header() {
+    return new Encoder('H').number(VERSION).membership(membership);
+  }
+
+  private static Encoder encode(Entry entry) {
+    Encoder out = new Encoder('E').attempt(entry.attempt()).number(entry.port());
+    out.number(entry.leader()).text(entry.birth()).number(entry.savedAt());
+    return entry.exit() != null ? out.flag(true).exit(entry.exit()) : out.flag(false);
+  }
+
+  private static Entry decode(Decoder in) {
+    return new Entry(
+        in.attempt(),
+        in.integer(),
+        in.integer(),
+        in.text(),
+        in.number(),
+        in.flag() ? in.exit() : null);
+  }
+
+  private static ByteBuffer append(ByteBuffer to, Encoder record) {
+    ByteBuffer frame = record.frame();
+    int checksum = checksum(frame.duplicate());
+    return Encoder.withRoom(to, frame.remaining() + Integer.BYTES).put(frame).putInt(checksum);
+  }
+
+  private static int checksum(ByteBuffer bytes) {
+    CRC32 crc = new CRC32();
+    crc.update(bytes);
+    return (int) crc.getValue();
+  }
+
+  private static int write(FileChannel to, ByteBuffer filled, long position) throws IOException {
+    ByteBuffer bytes = filled.duplicate().flip();
+    while (bytes.hasRemaining()) {
+      to.write(bytes, position + bytes.position());
+    }
+    return bytes.limit();
+  }
+}

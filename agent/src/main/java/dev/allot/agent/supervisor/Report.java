@@ -1,0 +1,27 @@
+package dev.allot.agent.supervisor;
+
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Exit;
+import java.util.List;
+
+/** What a supervisor tells its agent. */
+public sealed interface Report {
+  /** The first report on a connection. Its encoding is the same in every version. */
+  record Greeting(int version, boolean hasAnotherAgent) implements Report {}
+
+  /** The attempts are those not yet forgotten. */
+  record Snapshot(Membership membership, List<AttemptId> attempts) implements Report {}
+
+  record PortChosen(AttemptId attempt, int port) implements Report {}
+
+  record Checkpointed(AttemptId attempt, long savedAt) implements Report {}
+
+  record Ended(AttemptId attempt, Exit exit) implements Report {}
+
+  /** {@code growing} is whether the attempt may still write to its log. */
+  record LogReady(long request, AttemptId attempt, long cursor, boolean growing)
+      implements Report {}
+
+  /** Something that the node's operator should know. */
+  record Warning(String text) implements Report {}
+}

@@ -1,0 +1,46 @@
+package dev.allot.agent.supervisor;
+
+import dev.allot.core.job.AttemptId;
+import java.util.List;
+
+/** What an agent asks of its supervisor. */
+public sealed interface Request {
+  /** Answered by {@link Report.Snapshot}. */
+  record Describe() implements Request {}
+
+  /** A server has welcomed the node, and is to be told everything again. */
+  record Joined(String cluster, long epoch) implements Request {}
+
+  /**
+   * Launches an attempt unless that was done before.
+   *
+   * @param environment entries of the form NAME=VALUE
+   * @param directory absolute, or empty for a scratch directory
+   * @param output a file, or empty for the log
+   * @param choosePort whether to add a free MASTER_PORT to the environment
+   */
+  record Start(
+      AttemptId attempt,
+      List<String> command,
+      List<String> environment,
+      String directory,
+      String output,
+      int signal,
+      boolean attached,
+      boolean choosePort)
+      implements Request {
+    @Override
+    public String toString() {
+      return "Start[" + attempt + "]";
+    }
+  }
+
+  record Stop(AttemptId attempt, long graceMillis) implements Request {}
+
+  /** The server has committed the attempt's exit. */
+  record Forget(AttemptId attempt) implements Request {}
+
+  /** Answered by {@link Report.LogReady} once the log is past the cursor, or the wait is over. */
+  record AwaitLog(long request, AttemptId attempt, long cursor, long waitMillis)
+      implements Request {}
+}

@@ -1,0 +1,129 @@
+package dev.allot.agent.supervisor;
+
+import dev.allot.core.job.AttemptId;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Turns requests and reports into bytes, and one connection's bytes back into them. */
+public final class Wire {
+  /** To be raised with any change here, since a supervisor outlives an upgrade of its agent. */
+  public static final int VERSION = 1;
+
+  private ByteBuffer input = ByteBuffer.allocate(16 << 10);
+
+  public static ByteBuffer encode(Request request) {
+    Encoder encoded =
+        switch (request) {
+          case Request.Describe _ -> new Encoder('D');
+          case Request.Joined it -> new Encoder('J').text(it.cluster()).number(it.epoch());
+          case Request.Start it ->
+              new Encoder('S')
+                  .attempt(it.attempt())
+                  .texts(it.command())
+                  .texts(it.environment())
+                  .text(it.directory())
+                  .text(it.output())
+                  .number(it.signal())
+                  .flag(it.attached())
+                  .flag(it.choosePort());
+          case Request.Stop it -> new Encoder('K').attempt(it.attempt()).number(it.graceMillis());
+          case Request.Forget it -> new Encoder('F').attempt(it.attempt());
+          case Request.AwaitLog it ->
+              new Encoder('L')
+                  .number(it.request())
+                  .attempt(it.attempt())
+                  .number(it.cursor())
+                  .number(it.waitMillis());
+        };
+    return encoded.frame();
+  }
+
+  static ByteBuffer encode(Report report) {
+    Encoder encoded =
+        switch (report) {
+          case Report.Greeting it ->
+              new Encoder('G').number(it.version()).flag(it.hasAnotherAgent());
+          case Report.Snapshot it -> {
+            Encoder out = new Encoder('S').membership(it.membership()).number(it.attempts().size());
+            for (AttemptId attempt : it.attempts()) {
+              out.attempt(attempt);
+            }
+            yield out;
+          }
+          case Report.PortChosen it -> new Encoder('P').attempt(it.attempt()).number(it.port());
+          case Report.Checkpointed it ->
+              new Encoder('C').attempt(it.attempt()).number(it.savedAt());
+          case Report.Ended it -> new Encoder('E').attempt(it.attempt()).exit(it.exit());
+          case Report.LogReady it ->
+              new Encoder('L')
+                  .number(it.request())
+                  .attempt(it.attempt())
+                  .number(it.cursor())
+                  .flag(it.growing());
+          case Report.Warning it -> new Encoder('W').text(it.text());
+        };
+    return encoded.frame();
+  }
+
+  /** The reports that these bytes complete. */
+  public List<Report> reports(ByteBuffer received) {
+    return decode(received, Wire::report);
+  }
+
+  List<Request> requests(ByteBuffer received) {
+    return decode(received, Wire::request);
+  }
+
+  private <T> List<T> decode(ByteBuffer received, Function<Decoder, T> reader) {
+    input = Encoder.withRoom(input, received.remaining()).put(received).flip();
+    List<T> messages = new ArrayList<>();
+    for (Decoder frame; (frame = Decoder.take(input)) != null; ) {
+      messages.add(reader.apply(frame));
+    }
+    input.compact();
+    return messages;
+  }
+
+  private static Request request(Decoder in) {
+    return switch (in.tag()) {
+      case 'D' -> new Request.Describe();
+      case 'J' -> new Request.Joined(in.text(), in.number());
+      case 'S' ->
+          new Request.Start(
+              in.attempt(),
+              in.texts(),
+              in.texts(),
+              in.text(),
+              in.text(),
+              in.integer(),
+              in.flag(),
+              in.flag());
+      case 'K' -> new Request.Stop(in.attempt(), in.number());
+      case 'F' -> new Request.Forget(in.attempt());
+      case 'L' -> new Request.AwaitLog(in.number(), in.attempt(), in.number(), in.number());
+      default -> throw new IllegalArgumentException("unknown request");
+    };
+  }
+
+  private static Report report(Decoder in) {
+    return switch (in.tag()) {
+      case 'G' -> new Report.Greeting(in.integer(), in.flag());
+      case 'S' -> {
+        Membership membership = in.membership();
+        List<AttemptId> attempts = new ArrayList<>();
+        for (long left = in.number(); left > 0; left--) {
+          attempts.add(in.attempt());
+        }
+        yield new Report.Snapshot(membership, attempts);
+      }
+      case 'P' -> new Report.PortChosen(in.attempt(), in.integer());
+      case 'C' -> new Report.Checkpointed(in.attempt(), in.number());
+      case 'E' -> new Report.Ended(in.attempt(), in.exit());
+      case 'L' -> new Report.LogReady(in.number(), in.attempt(), in.number(), in.flag());
+      case 'W' -> new Report.Warning(in.text());
+      default -> throw new IllegalArgumentException("unknown report");
+    };
+  }
+}
