@@ -59,11 +59,18 @@ public sealed interface Event {
    * Preempting} events; it has none when room that was already coming free is enough.
    *
    * @param nodes one for each member
+   * @param borrowing whether no guarantee covers the claimant
    * @param standings the levels on each side of the fork between the claimant and its victims, or
    *     their one queue
    */
   record Planned(
-      long at, long plan, long job, int task, List<String> nodes, List<Standing> standings)
+      long at,
+      long plan,
+      long job,
+      int task,
+      List<String> nodes,
+      boolean borrowing,
+      List<Standing> standings)
       implements Event {}
 
   /** A plan's hold is gone: used by the {@link Started} events that follow, or dropped. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a command would lead to if no task ended by itself meanwhile. Each {@code after} is a delay
- * from now, above 0 when a timeout must pass or victims must exit first.
+ * from now, above 0 when a timeout must pass first; victims are taken to exit at once.
  *
  * @param explanation for a job of which some tasks would still wait, why
  */

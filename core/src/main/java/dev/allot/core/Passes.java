@@ -1,0 +1,210 @@
+package dev.allot.core;
+
+import dev.allot.core.cluster.Changes;
+import dev.allot.core.cluster.Cluster;
+import dev.allot.core.cluster.Job;
+import dev.allot.core.cluster.Journal;
+import dev.allot.core.cluster.Limit;
+import dev.allot.core.cluster.Node;
+import dev.allot.core.order.Backlog;
+import dev.allot.core.order.FairOrder;
+import dev.allot.core.order.Line;
+import dev.allot.core.placement.Misfit;
+import dev.allot.core.placement.NodeChooser;
+import dev.allot.core.preemption.Holds;
+import dev.allot.core.preemption.Preemptor;
+import dev.allot.core.quota.Coverage;
+import dev.allot.core.reservation.Reservation;
+import dev.allot.core.reservation.Reservations;
+import dev.allot.core.share.FairShares;
+import dev.allot.core.share.Starvation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Runs scheduling passes. Each goes down the fair order: a task starts if it fits in free room, and
+ * otherwise claims room if it may, or reserves some against the tasks after it.
+ */
+final class Passes {
+
+  private final Cluster cluster;
+  private final Journal journal;
+  private final Coverage coverage;
+  private final FairShares shares;
+  private final Starvation starvation;
+  private final NodeChooser chooser;
+  private final Holds holds;
+  private final Preemptor preemptor;
+  private final Map<Line, List<Reservation>> vetoed = new HashMap<>();
+  private Backlog backlog;
+  private Reservations reservations;
+  private long sizeVersion;
+  private long treeVersion;
+
+  /** The cluster's version after the last pass, or -1 when a timeout calls for another. */
+  private long version = -1;
+
+  Passes(
+      Cluster cluster,
+      Journal journal,
+      Coverage coverage,
+      FairShares shares,
+      Starvation starvation,
+      NodeChooser chooser,
+      Holds holds,
+      Preemptor preemptor) {
+    this.cluster = cluster;
+    this.journal = journal;
+    this.coverage = coverage;
+    this.shares = shares;
+    this.starvation = starvation;
+    this.chooser = chooser;
+    this.holds = holds;
+    this.preemptor = preemptor;
+    this.backlog = new Backlog(cluster, coverage, preemptor::markDue);
+    this.reservations = new Reservations(cluster, coverage);
+    this.treeVersion = cluster.changes().treeVersion();
+  }
+
+  long nextWake() {
+    if (version != cluster.changes().version()) {
+      return cluster.now();
+    }
+    long forWaiting =
+        backlog.lines().isEmpty()
+            ? Millis.NEVER
+            : Math.min(preemptor.nextWake(), reservations.nextTurn());
+    return Math.min(forWaiting, starvation.nextTimeout());
+  }
+
+  /** The reservations that kept a job out of free room in the last pass. */
+  List<Reservation> vetoesOf(Job job) {
+    return vetoed.getOrDefault(backlog.lineOf(job), List.of());
+  }
+
+  void run() {
+    if (nextWake() > cluster.now()) {
+      return;
+    }
+    holds.startClaimants();
+    catchUp();
+    backlog.timeMoved();
+    preemptor.beginPass();
+    do {
+      preemptor.review(backlog.lines());
+    } while (serveInOrder());
+    journal.confirmPencilled();
+    catchUp();
+    starvation.settleSpells();
+    version = cluster.changes().version();
+  }
+
+  /** Brings the backlog, the shares and their clocks up to date with the cluster. */
+  void catchUp() {
+    absorbChanges();
+    if (starvation.update()) {
+      preemptor.requestReview();
+      version = -1;
+    }
+  }
+
+  /**
+   * Returns whether a plan was made, which may have opened room or grounds to lines already passed.
+   */
+  private boolean serveInOrder() {
+    reservations.clear();
+    vetoed.clear();
+    boolean planned = false;
+    int passedOver = 0;
+    for (Line line = backlog.next(); line != null; line = backlog.next()) {
+      if (!start(line)) {
+        if (!vetoed.containsKey(line) && preemptor.claimFor(line)) {
+          planned = true;
+          break;
+        }
+        reservations.noteBlocked(line.first());
+        backlog.park(line);
+        // Without this, one shape far down the order would keep a pass going to find that it does
+        // not fit.
+        if (++passedOver > backlog.hopefulShapes()) {
+          passedOver = 0;
+          backlog.verifyShapes(job -> !chooser.choose(job, NodeChooser.Allowance.ANY).isEmpty());
+        }
+      }
+      absorbChanges();
+    }
+    absorbChanges();
+    planned = planned || claimForTheRest();
+    backlog.unparkAll();
+    return planned;
+  }
+
+  private boolean start(Line line) {
+    Job job = line.first();
+    Limit limit = Misfit.bindingLimit(job);
+    if (limit != null) {
+      backlog.markCapped(line, limit.queue());
+      return false;
+    }
+    List<Node> nodes =
+        backlog.fitsNowhere(line) ? List.of() : chooser.choose(job, NodeChooser.Allowance.ANY);
+    if (nodes.isEmpty()) {
+      backlog.markFitsNowhere(line);
+      return false;
+    }
+    List<Reservation> binding = reservations.binding(job);
+    if (!binding.isEmpty()) {
+      nodes = chooser.choose(job, Reservations.allowance(job, binding));
+    }
+    if (nodes.isEmpty()) {
+      // Nobody is killed for a task that free room would hold.
+      preemptor.skip(line);
+      vetoed.put(line, binding);
+      return false;
+    }
+    journal.pencil(job, job.nextReady(0), nodes);
+    reservations.noteStarted(job, nodes);
+    return true;
+  }
+
+  /** Nothing more fits in free room, so only the lines that are due a search need ordering. */
+  private boolean claimForTheRest() {
+    List<Line> due = preemptor.dueLines();
+    if (due.isEmpty()) {
+      return false;
+    }
+    FairOrder order = new FairOrder(cluster, coverage);
+    due.forEach(order::put);
+    for (Line line = order.first(); line != null; line = order.first()) {
+      order.remove(line);
+      if (preemptor.claimFor(line)) {
+        absorbChanges();
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void absorbChanges() {
+    Changes changes = cluster.changes();
+    if (treeVersion != changes.treeVersion()) {
+      treeVersion = changes.treeVersion();
+      changes.drainLeaves(_ -> {});
+      preemptor.forgetLines();
+      backlog = new Backlog(cluster, coverage, preemptor::markDue);
+      reservations = new Reservations(cluster, coverage);
+    }
+    if (sizeVersion != changes.sizeVersion()) {
+      sizeVersion = changes.sizeVersion();
+      cluster.queues().leaves().forEach(backlog::useMoved);
+    }
+    changes.drainJobs(backlog::refresh);
+    changes.drainLeaves(
+        leaf -> {
+          backlog.useMoved(leaf);
+          shares.touch(leaf);
+        });
+    backlog.roomGained(changes.drainGainedRoom());
+  }
+}

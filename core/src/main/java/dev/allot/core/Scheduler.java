@@ -1,0 +1,247 @@
+package dev.allot.core;
+
+import dev.allot.core.cluster.Attempt;
+import dev.allot.core.cluster.Attempts;
+import dev.allot.core.cluster.Cluster;
+import dev.allot.core.cluster.Job;
+import dev.allot.core.cluster.Journal;
+import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Snapshot;
+import dev.allot.core.cluster.Snapshots;
+import dev.allot.core.event.Event;
+import dev.allot.core.event.PlanResult;
+import dev.allot.core.explain.Explainer;
+import dev.allot.core.explain.Explanation;
+import dev.allot.core.figures.Census;
+import dev.allot.core.figures.Figures;
+import dev.allot.core.job.Admission;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Exit;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.lifecycle.Lifecycle;
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.placement.NodeChooser;
+import dev.allot.core.preemption.ClaimRules;
+import dev.allot.core.preemption.Holds;
+import dev.allot.core.preemption.Preemptor;
+import dev.allot.core.quota.AdmissionRules;
+import dev.allot.core.quota.Coverage;
+import dev.allot.core.quota.QueueConfig;
+import dev.allot.core.quota.QueueRules;
+import dev.allot.core.share.FairShares;
+import dev.allot.core.share.Starvation;
+import dev.allot.core.view.AttemptView;
+import dev.allot.core.view.JobView;
+import dev.allot.core.view.NodeView;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The whole scheduler, for one thread. A driver gives it commands, each with the time, calls {@link
+ * #schedule} after each batch and at {@link #nextWake}, and commits the events before it acts on
+ * them. A command that throws a {@link Refusal} has changed nothing.
+ */
+public final class Scheduler {
+  private final Cluster cluster;
+  private final Journal journal;
+  private final AdmissionRules admission;
+  private final Starvation starvation;
+  private final Holds holds;
+  private final Preemptor preemptor;
+  private final Lifecycle lifecycle;
+  private final Passes passes;
+  private final Census census;
+  private final Explainer explainer;
+  private boolean hasReplayed;
+
+  public Scheduler() {
+    this(new Cluster());
+  }
+
+  private Scheduler(Cluster cluster) {
+    this.cluster = cluster;
+    Coverage coverage = new Coverage(cluster.queues());
+    FairShares shares = new FairShares(cluster);
+    NodeChooser chooser = new NodeChooser(cluster.nodes());
+    journal = new Journal(cluster);
+    admission = new AdmissionRules(cluster, coverage);
+    starvation = new Starvation(cluster, shares);
+    ClaimRules rules = new ClaimRules(coverage, shares, starvation);
+    holds = new Holds(cluster, journal, chooser);
+    preemptor = new Preemptor(cluster, journal, rules, holds);
+    lifecycle = new Lifecycle(cluster, journal, holds);
+    passes = new Passes(cluster, journal, coverage, shares, starvation, chooser, holds, preemptor);
+    census = new Census(cluster, coverage, shares, starvation);
+    explainer = new Explainer(cluster, coverage, shares, starvation, rules);
+  }
+
+  /** Every node is unreachable until the driver says otherwise. */
+  public static Scheduler restore(Snapshot snapshot) {
+    Scheduler scheduler = new Scheduler(Snapshots.restore(snapshot.state()));
+    scheduler.preemptor.restore(snapshot.observed().searches());
+    scheduler.starvation.restore(snapshot.observed().shortfalls());
+    return scheduler;
+  }
+
+  public Snapshot snapshot() {
+    return new Snapshot(
+        Snapshots.save(cluster), new Snapshot.Observed(preemptor.searches(), starvation.save()));
+  }
+
+  /** Applies an event that was committed after the snapshot. */
+  public void replay(Event event) {
+    if (!hasReplayed) {
+      hasReplayed = true;
+      starvation.forgetShortfalls();
+    }
+    cluster.apply(event);
+  }
+
+  /** Everything decided, and already applied, since the last call. */
+  public List<Event> drainEvents() {
+    return journal.drain();
+  }
+
+  public Admission submit(long now, JobSpec spec) {
+    cluster.advanceTo(now);
+    Job job = admission.check(spec);
+    journal.record(new Event.Submitted(cluster.now(), job.id(), job.spec()));
+    return new Admission(job.id(), explainer.warningFor(job).stream().toList());
+  }
+
+  /** Returns false if there is no such unfinished job. */
+  public boolean cancel(long now, long id) {
+    cluster.advanceTo(now);
+    Job job = cluster.jobs().find(id);
+    if (job != null) {
+      lifecycle.cancel(job);
+    }
+    return job != null;
+  }
+
+  /** Replaces the queue tree, and returns what {@code force} overrode. */
+  public List<String> configure(long now, QueueConfig config, boolean force) {
+    cluster.advanceTo(now);
+    List<String> warnings = QueueRules.check(config, cluster, force);
+    if (!config.equals(queueConfig())) {
+      journal.record(new Event.QueuesChanged(cluster.now(), config));
+      holds.dropUnusable(PlanResult.NO_LONGER_FITS);
+    }
+    return warnings;
+  }
+
+  /** Adds a node or takes in its new size and labels, and marks it reachable. */
+  public void joinNode(long now, NodeSpec spec) {
+    cluster.advanceTo(now);
+    Node known = cluster.nodes().find(spec.name());
+    if (known == null || !known.spec().equals(spec)) {
+      journal.record(new Event.NodeJoined(cluster.now(), spec));
+      holds.dropUnusable(PlanResult.NO_LONGER_FITS);
+    }
+    setReachable(spec.name(), true);
+  }
+
+  /** An unreachable node keeps its tasks, but none start or are preempted there. */
+  public void setReachable(String name, boolean reachable) {
+    Node node = cluster.nodes().find(name);
+    if (node != null) {
+      cluster.nodes().setReachable(node, reachable);
+    }
+  }
+
+  /** Removes a node that is known to be dead. Its tasks are queued again and lose no retry. */
+  public void loseNode(long now, String name) {
+    cluster.advanceTo(now);
+    Node node = cluster.nodes().find(name);
+    if (node != null) {
+      lifecycle.loseNode(node);
+      holds.dropUnusable(PlanResult.NO_LONGER_FITS);
+    }
+  }
+
+  /** Ignores an attempt that has ended already. */
+  public void attemptEnded(long now, AttemptId id, Exit exit) {
+    cluster.advanceTo(now);
+    Attempt attempt = cluster.attempts().find(id);
+    if (attempt != null) {
+      lifecycle.end(attempt, exit);
+    }
+  }
+
+  /** Ignores a checkpoint that is no later than the last. */
+  public void checkpointed(long now, AttemptId id, long savedAt) {
+    cluster.advanceTo(now);
+    Attempt attempt = cluster.attempts().find(id);
+    long trusted = Math.min(savedAt, cluster.now());
+    if (attempt != null && trusted > attempt.savedAt()) {
+      journal.record(new Event.Checkpointed(cluster.now(), id, attempt.node().name(), trusted));
+    }
+  }
+
+  /** Runs one pass. It costs nothing if nothing has changed and no timeout has passed. */
+  public void schedule(long now) {
+    cluster.advanceTo(now);
+    lifecycle.enforceDeadlines();
+    passes.run();
+  }
+
+  /** When {@link #schedule} is next due: possibly at once, or {@link Millis#NEVER}. */
+  public long nextWake() {
+    Attempt due = cluster.attempts().firstDue();
+    long deadline =
+        Math.min(due == null ? Millis.NEVER : due.dueAt(), cluster.jobs().nextBackoffEnd());
+    return Math.min(deadline, passes.nextWake());
+  }
+
+  public Optional<JobView> job(long id) {
+    return Optional.ofNullable(cluster.jobs().find(id)).map(Job::view);
+  }
+
+  /** The unfinished jobs, oldest first. */
+  public List<JobView> jobs() {
+    return cluster.jobs().all().stream().map(Job::view).toList();
+  }
+
+  public List<AttemptView> attemptsOf(long id) {
+    Job job = cluster.jobs().find(id);
+    return job == null ? List.of() : Attempts.views(job.attempts());
+  }
+
+  public List<AttemptView> attemptsOn(String name) {
+    Node node = cluster.nodes().find(name);
+    return node == null ? List.of() : Attempts.views(node.attempts());
+  }
+
+  public List<NodeView> nodes() {
+    return cluster.nodes().all().stream().map(census::view).toList();
+  }
+
+  public QueueConfig queueConfig() {
+    return cluster.queues().config();
+  }
+
+  public Figures figures(long now) {
+    catchUp(now);
+    return census.take(preemptor.searches());
+  }
+
+  /** Empty if there is no such unfinished job. */
+  public Optional<Explanation> explain(long now, long id) {
+    catchUp(now);
+    return Optional.ofNullable(cluster.jobs().find(id))
+        .map(job -> explainer.explain(job, passes.vetoesOf(job)));
+  }
+
+  /** A copy on which any thread can try a command. */
+  public Rehearsal rehearsal(long now) {
+    catchUp(now);
+    return new Rehearsal(
+        snapshot(),
+        cluster.nodes().all().stream().filter(Node::isReachable).map(Node::name).toList());
+  }
+
+  private void catchUp(long now) {
+    cluster.advanceTo(now);
+    passes.catchUp();
+  }
+}

@@ -1,0 +1,222 @@
+package dev.allot.core.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.Millis;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Outcome;
+import dev.allot.core.job.StopCause;
+import dev.allot.core.resource.Dimensions;
+import dev.allot.core.view.AttemptView;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The attempts that have room, from placement to release. */
+public final class Attempts {
+  private final Jobs jobs;
+  private final Nodes nodes;
+  private final Dimensions dimensions;
+  private final NavigableSet<Attempt> byDueTime =
+      new TreeSet<>(Comparator.comparingLong(Attempt::dueAt).thenComparing(Attempt.BY_ID));
+  private final Set<Attempt> underNotice = new LinkedHashSet<>();
+  private int timeLimited;
+
+  Attempts(Jobs jobs, Nodes nodes, Dimensions dimensions) {
+    this.jobs = jobs;
+    this.nodes = nodes;
+    this.dimensions = dimensions;
+  }
+
+  /** Null unless that very attempt still has room. */
+  public @Nullable Attempt find(AttemptId id) {
+    Job job = jobs.find(id.job());
+    Task task = job == null ? null : job.task(taskIndex(job, id));
+    Attempt attempt = task == null ? null : task.member(id.task() - task.index());
+    return attempt != null && attempt.isLive() && attempt.id().equals(id) ? attempt : null;
+  }
+
+  /** The attempt that is first to reach its time limit or to count as stuck. */
+  public @Nullable Attempt firstDue() {
+    return byDueTime.isEmpty() ? null : byDueTime.first();
+  }
+
+  /** The victims that have not exited yet. */
+  public Collection<Attempt> underNotice() {
+    return Collections.unmodifiableSet(underNotice);
+  }
+
+  public boolean anyHasTimeLimit() {
+    return timeLimited > 0;
+  }
+
+  public static List<AttemptView> views(Collection<Attempt> attempts) {
+    Map<Task, List<String>> gangs = new HashMap<>();
+    return attempts.stream()
+        .map(
+            attempt ->
+                attempt.view(
+                    attempt.job().spec().gang()
+                        ? gangs.computeIfAbsent(attempt.task(), Attempts::nodeNames)
+                        : List.of()))
+        .toList();
+  }
+
+  private static List<String> nodeNames(Task gang) {
+    return gang.members().stream().map(member -> member.node().name()).toList();
+  }
+
+  /** Gives a ready task room on one node for each member, pending {@link #erase} or its events. */
+  public Task pencil(Job job, int index, List<Node> placement, long now) {
+    Task task = job.taskOrNew(index);
+    jobs.clearReady(task);
+    for (int member = 0; member < placement.size(); member++) {
+      occupy(task, task.nextAttempt(member), placement.get(member), now);
+    }
+    return task;
+  }
+
+  /** Takes back a pencilled start, leaving no trace. */
+  public void erase(Task task) {
+    task.attempts().forEach(attempt -> vacate(attempt, Stage.WAITING));
+    task.clearMembers();
+    jobs.setReady(task);
+  }
+
+  Attempt get(AttemptId id) {
+    return requireNonNull(find(id));
+  }
+
+  /** Confirms a pencilled attempt; in a replay, nothing was pencilled. */
+  void launch(AttemptId id, String node, long now) {
+    Attempt attempt = find(id);
+    if (attempt == null) {
+      Job job = jobs.get(id.job());
+      Task task = job.taskOrNew(taskIndex(job, id));
+      if (task.liveMembers == 0) {
+        jobs.clearReady(task);
+      }
+      attempt = occupy(task, id, nodes.get(node), now);
+    }
+    Job job = attempt.job();
+    for (Queue level = job.queue(); level != null; level = level.parent()) {
+      level.history.advance(now, dimensions.size());
+      level.totals.attemptStarted(now - attempt.task().readySince);
+    }
+    attempt.task().attemptsMade = id.attempt();
+    if (job.startedAt == null) {
+      job.startedAt = now;
+    }
+    markRunning(attempt);
+  }
+
+  Attempt occupy(Task task, AttemptId id, Node node, long startedAt) {
+    Job job = task.job();
+    Attempt attempt = new Attempt(task, id, node, startedAt);
+    task.addMember(id.task() - task.index(), attempt);
+    task.liveMembers++;
+    if (job.running++ == 0) {
+      job.queue().runningJobs.add(job);
+    }
+    timeLimited += hasTimeLimit(job) ? 1 : 0;
+    attempt.indexOnNode = node.attempts.size();
+    node.attempts.add(attempt);
+    node.account().move(job.request(), 1, null, Stage.PENCILLED);
+    jobs.move(job, 1, Stage.WAITING, Stage.PENCILLED);
+    nodes.refresh(node);
+    return attempt;
+  }
+
+  void markRunning(Attempt attempt) {
+    setStage(attempt, Stage.RUNNING);
+    watch(attempt);
+  }
+
+  void stop(Attempt attempt, Attempt.Stop stop) {
+    unwatch(attempt);
+    attempt.stop = stop;
+    setStage(attempt, Stage.STOPPING);
+    watch(attempt);
+    if (stop.cause() == StopCause.PREEMPTION) {
+      underNotice.add(attempt);
+    }
+    attempt.node().stopping.add(attempt);
+    nodes.refresh(attempt.node());
+  }
+
+  void markStuck(Attempt attempt) {
+    unwatch(attempt);
+    setStage(attempt, Stage.STUCK);
+    attempt.node().stopping.remove(attempt);
+    nodes.refresh(attempt.node());
+  }
+
+  void release(Attempt attempt, Outcome outcome, long now) {
+    for (Queue level = attempt.job().queue(); level != null; level = level.parent()) {
+      level.history.advance(now, dimensions.size());
+      level.totals.attemptEnded(outcome);
+    }
+    if (outcome != Outcome.FINISHED && attempt.task().setback == null) {
+      attempt.task().setback = outcome;
+    }
+    unwatch(attempt);
+    if (attempt.stop != null) {
+      underNotice.remove(attempt);
+      attempt.node().stopping.remove(attempt);
+    }
+    vacate(attempt, Stage.AWAITING_GANG);
+  }
+
+  private void vacate(Attempt attempt, Stage next) {
+    Job job = attempt.job();
+    Node node = attempt.node();
+    Attempt last = node.attempts.removeLast();
+    if (attempt.indexOnNode < node.attempts.size()) {
+      node.attempts.set(attempt.indexOnNode, last);
+      last.indexOnNode = attempt.indexOnNode;
+    }
+    node.account().move(job.request(), 1, attempt.stage, null);
+    jobs.move(job, 1, attempt.stage, next);
+    attempt.stage = next;
+    attempt.task().liveMembers--;
+    if (--job.running == 0) {
+      job.queue().runningJobs.remove(job);
+    }
+    timeLimited -= hasTimeLimit(job) ? 1 : 0;
+    nodes.refresh(node);
+  }
+
+  private void setStage(Attempt attempt, Stage stage) {
+    attempt.node().account().move(attempt.job().request(), 1, attempt.stage, stage);
+    jobs.move(attempt.job(), 1, attempt.stage, stage);
+    attempt.stage = stage;
+  }
+
+  private void watch(Attempt attempt) {
+    if (attempt.dueAt() != Millis.NEVER) {
+      byDueTime.add(attempt);
+    }
+  }
+
+  private void unwatch(Attempt attempt) {
+    if (attempt.dueAt() != Millis.NEVER) {
+      byDueTime.remove(attempt);
+    }
+  }
+
+  private static boolean hasTimeLimit(Job job) {
+    return job.spec().timeLimit() != Millis.NEVER;
+  }
+
+  private static int taskIndex(Job job, AttemptId id) {
+    return job.spec().gang() ? 0 : id.task();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.allot.core.cluster;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** What has moved since the scheduler last looked, so that a pass need look at nothing else. */
+public final class Changes {
+  private final List<Queue> leaves = new ArrayList<>();
+  private final List<Job> jobs = new ArrayList<>();
+  private final List<Node> gainedRoom = new ArrayList<>();
+  private long version;
+  private long treeVersion;
+  private long sizeVersion;
+
+  /** Rises with every event that bears on a decision. */
+  public long version() {
+    return version;
+  }
+
+  /** Rises when the queue tree is replaced. */
+  public long treeVersion() {
+    return treeVersion;
+  }
+
+  /** Rises when nodes come, go or change, and with the tree. */
+  public long sizeVersion() {
+    return sizeVersion;
+  }
+
+  /** Hands over, once each, the leaves whose accounts have moved. */
+  public void drainLeaves(Consumer<Queue> consumer) {
+    for (Queue leaf : leaves) {
+      leaf.changed = false;
+      consumer.accept(leaf);
+    }
+    leaves.clear();
+  }
+
+  /**
+   * Hands over, once each, the jobs that may have gained their first ready task or lost their last.
+   */
+  public void drainJobs(Consumer<Job> consumer) {
+    for (Job job : jobs) {
+      job.changed = false;
+      consumer.accept(job);
+    }
+    jobs.clear();
+  }
+
+  /** The nodes on which a task may fit that did not before. */
+  public List<Node> drainGainedRoom() {
+    List<Node> gained = List.copyOf(gainedRoom);
+    gained.forEach(node -> node.gained = false);
+    gainedRoom.clear();
+    return gained;
+  }
+
+  void any() {
+    version++;
+  }
+
+  void treeReplaced() {
+    treeVersion++;
+    resized();
+  }
+
+  void resized() {
+    sizeVersion++;
+  }
+
+  void accountMoved(Queue leaf) {
+    if (!leaf.changed) {
+      leaf.changed = true;
+      leaves.add(leaf);
+    }
+  }
+
+  void readinessMoved(Job job) {
+    if (!job.changed) {
+      job.changed = true;
+      jobs.add(job);
+    }
+  }
+
+  void roomGained(Node node) {
+    version++;
+    if (!node.gained) {
+      node.gained = true;
+      gainedRoom.add(node);
+    }
+  }
+}

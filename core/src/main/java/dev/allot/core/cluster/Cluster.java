@@ -1,0 +1,161 @@
+package dev.allot.core.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.event.Event;
+import dev.allot.core.event.Reason;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.Outcome;
+import dev.allot.core.job.StopCause;
+import dev.allot.core.quota.QueueConfig;
+import dev.allot.core.resource.Dimensions;
+import dev.allot.core.resource.ResourceSeconds;
+
+/**
+ * The durable state. Only {@link #apply} changes it, so a restart, a rehearsal and the simulator
+ * all rebuild it in the same way. The one exception is a pencilled start, which the pass that made
+ * it either erases or confirms with an event.
+ */
+public final class Cluster {
+  private final Dimensions dimensions = new Dimensions();
+  private final Changes changes = new Changes();
+  private final QueueTree queues = new QueueTree(dimensions);
+  private final Nodes nodes = new Nodes(dimensions, changes);
+  private final Jobs jobs = new Jobs(changes);
+  private final Attempts attempts = new Attempts(jobs, nodes, dimensions);
+  private final Plans plans = new Plans(jobs, nodes);
+  private long now;
+
+  public Dimensions dimensions() {
+    return dimensions;
+  }
+
+  public Changes changes() {
+    return changes;
+  }
+
+  public QueueTree queues() {
+    return queues;
+  }
+
+  public Nodes nodes() {
+    return nodes;
+  }
+
+  public Jobs jobs() {
+    return jobs;
+  }
+
+  public Attempts attempts() {
+    return attempts;
+  }
+
+  public Plans plans() {
+    return plans;
+  }
+
+  public long now() {
+    return now;
+  }
+
+  /** Moves the clock, never backwards, and ends the back-offs that have run out. */
+  public void advanceTo(long time) {
+    if (time > now) {
+      now = time;
+      jobs.endBackoffs(now);
+    }
+  }
+
+  public void apply(Event event) {
+    advanceTo(event.at());
+    if (!(event instanceof Event.Checkpointed)) {
+      changes.any();
+    }
+    switch (event) {
+      case Event.QueuesChanged changed -> {
+        queues.configure(changed.config(), nodes.totalResources(), now);
+        jobs.renewClaimBudgets();
+        changes.treeReplaced();
+      }
+      case Event.NodeJoined joined -> {
+        nodes.join(joined.node());
+        resized();
+      }
+      case Event.NodeLost lost -> {
+        nodes.lose(nodes.get(lost.node()));
+        resized();
+      }
+      case Event.Submitted submitted -> jobs.submit(newJob(submitted.job(), submitted.spec(), now));
+      case Event.CancelRequested cancel -> jobs.cancelWaiting(jobs.get(cancel.job()));
+      case Event.JobEnded ended -> jobs.end(jobs.get(ended.job()));
+      case Event.Started started -> attempts.launch(started.attempt(), started.node(), now);
+      case Event.Checkpointed saved -> attempts.get(saved.attempt()).savedAt = saved.savedAt();
+      case Event.Planned planned ->
+          plans.hold(
+              planned.plan(),
+              jobs.get(planned.job()).taskOrNew(planned.task()),
+              planned.nodes(),
+              planned.borrowing());
+      case Event.PlanSettled settled -> plans.settle(plans.get(settled.plan()), settled.result());
+      case Event.Preempting notice -> preempt(notice);
+      case Event.Stopping stop ->
+          attempts.stop(
+              attempts.get(stop.attempt()),
+              new Attempt.Stop(stop.cause(), stop.killAt(), plans.nextId(), null, null));
+      case Event.Stuck stuck -> attempts.markStuck(attempts.get(stuck.attempt()));
+      case Event.Ended ended -> end(ended);
+    }
+  }
+
+  Job newJob(long id, JobSpec spec, long submittedAt) {
+    return new Job(
+        id, spec, requireNonNull(queues.find(spec.queue()), spec.queue()), submittedAt, dimensions);
+  }
+
+  private void resized() {
+    queues.resize(nodes::totalResources);
+    changes.resized();
+  }
+
+  private void preempt(Event.Preempting notice) {
+    Plan plan = plans.get(notice.plan());
+    Attempt victim = attempts.get(notice.attempt());
+    attempts.stop(
+        victim,
+        new Attempt.Stop(
+            StopCause.PREEMPTION,
+            notice.killAt(),
+            plan.id(),
+            notice.reason(),
+            plan.job().queue().path()));
+    plans.addVictim(plan, victim);
+  }
+
+  private void end(Event.Ended ended) {
+    Attempt attempt = attempts.get(ended.attempt());
+    Job job = attempt.job();
+    plans.removeVictim(attempt);
+    attempts.release(attempt, ended.outcome(), now);
+    jobs.conclude(attempt.task(), ended.sequel(), now);
+
+    Attempt.Stop stop = attempt.stop;
+    if (ended.outcome() == Outcome.PREEMPTED && stop != null) {
+      Reason reason = requireNonNull(stop.reason());
+      ResourceSeconds lost = ResourceSeconds.of(job.shape().resources(), ended.lostMillis());
+      for (Queue level = job.queue(); level != null; level = level.parent()) {
+        level.totals.suffered(reason, job.spec().tier(), job.shape().resources(), lost);
+      }
+      for (Queue level = nearestExisting(requireNonNull(stop.forQueue()));
+          level != null;
+          level = level.parent()) {
+        level.totals.caused(lost);
+      }
+    }
+  }
+
+  /** A claimant's queue can be removed while its victim is still stopping. */
+  private Queue nearestExisting(String path) {
+    Queue queue = queues.find(path);
+    return queue != null ? queue : nearestExisting(QueueConfig.parentOf(path));
+  }
+}

@@ -1,0 +1,215 @@
+package dev.allot.core.cluster;
+
+import dev.allot.core.Millis;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.JobState;
+import dev.allot.core.job.Rank;
+import dev.allot.core.job.TaskCounts;
+import dev.allot.core.resource.Amounts;
+import dev.allot.core.resource.Dimensions;
+import dev.allot.core.view.JobView;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An unfinished job. Its waiting tasks are bits; a {@link Task} exists only for one that has room
+ * or a history. A gang is one task, number 0, with an attempt for each member.
+ */
+public final class Job {
+  private final long id;
+  private final JobSpec spec;
+  private final Queue queue;
+  private final long submittedAt;
+  private final Shape shape;
+  private final Rank rank;
+  private final Amounts request;
+  private final Amounts taskRequest;
+  private final BitSet ready = new BitSet(0);
+  private int noneReadyBelow;
+  private int readyCount;
+
+  final Map<Integer, Task> tasks = new HashMap<>();
+  List<Account> accounts = List.of();
+  @Nullable Long startedAt;
+  boolean cancelling;
+  boolean changed;
+  int running;
+  int succeeded;
+  int failed;
+  int cancelled;
+  int preempted;
+
+  /** A job that is in no cluster yet; {@code spec} has its resources filled in. */
+  public Job(long id, JobSpec spec, Queue queue, long submittedAt, Dimensions dimensions) {
+    this.id = id;
+    this.spec = spec;
+    this.queue = queue;
+    this.submittedAt = submittedAt;
+    this.shape = Shape.of(spec);
+    this.rank = spec.rank();
+    this.request = dimensions.amounts(shape.resources());
+    this.taskRequest = shape.width() == 1 ? request : request.times(shape.width());
+  }
+
+  public long id() {
+    return id;
+  }
+
+  public JobSpec spec() {
+    return spec;
+  }
+
+  public Queue queue() {
+    return queue;
+  }
+
+  public long submittedAt() {
+    return submittedAt;
+  }
+
+  public Shape shape() {
+    return shape;
+  }
+
+  public int width() {
+    return shape.width();
+  }
+
+  public Rank rank() {
+    return rank;
+  }
+
+  /** What one attempt takes. */
+  public Amounts request() {
+    return request;
+  }
+
+  /** What one task takes: for a gang, all its members. */
+  public Amounts taskRequest() {
+    return taskRequest;
+  }
+
+  /** Every account that its tasks are charged to, but for their nodes'. */
+  public List<Account> accounts() {
+    return accounts;
+  }
+
+  public boolean isCancelling() {
+    return cancelling;
+  }
+
+  /** How many tasks could start now, given room. */
+  public int readyCount() {
+    return readyCount;
+  }
+
+  /** The first ready task at or after {@code index}, or -1. */
+  public int nextReady(int index) {
+    return ready.nextSetBit(Math.max(index, noneReadyBelow));
+  }
+
+  /** Null for a task that has only ever waited, or is over. */
+  public @Nullable Task task(int index) {
+    return tasks.get(index);
+  }
+
+  public Collection<Task> tasks() {
+    return Collections.unmodifiableCollection(tasks.values());
+  }
+
+  public long readySince(int index) {
+    Task task = tasks.get(index);
+    return task == null ? submittedAt : task.readySince;
+  }
+
+  /** Its attempts that have room, by task. */
+  public List<Attempt> attempts() {
+    return tasks.values().stream()
+        .flatMap(task -> task.attempts().stream())
+        .sorted(Attempt.BY_ID)
+        .toList();
+  }
+
+  /** When an attempt that is signalled at the given time is killed. */
+  public long killTimeFrom(long signalledAt) {
+    return Millis.after(signalledAt, queue.settings().graceFor(spec.grace()));
+  }
+
+  public boolean isOver() {
+    return succeeded + failed + cancelled + preempted == spec.count();
+  }
+
+  public JobState state() {
+    if (!isOver()) {
+      return running > 0 ? JobState.RUNNING : JobState.PENDING;
+    } else if (succeeded == spec.count()) {
+      return JobState.SUCCEEDED;
+    }
+    return cancelling ? JobState.CANCELLED : JobState.FAILED;
+  }
+
+  public TaskCounts counts() {
+    Task gang = spec.gang() ? tasks.get(0) : null;
+    int done =
+        succeeded + (gang != null && running > 0 && gang.setback == null ? width() - running : 0);
+    return new TaskCounts(
+        spec.count() - running - done - failed - cancelled - preempted,
+        running,
+        done,
+        failed,
+        cancelled,
+        preempted);
+  }
+
+  public JobView view() {
+    return new JobView(id, spec, state(), counts(), submittedAt, startedAt, cancelling);
+  }
+
+  Task taskOrNew(int index) {
+    return tasks.computeIfAbsent(index, _ -> new Task(this, index));
+  }
+
+  void setReady(int from, int to) {
+    ready.set(from, to);
+    readyCount += to - from;
+    noneReadyBelow = Math.min(noneReadyBelow, from);
+  }
+
+  void clearReady(int index) {
+    ready.clear(index);
+    readyCount--;
+    if (index == noneReadyBelow) {
+      noneReadyBelow = readyCount == 0 ? spec.count() : ready.nextSetBit(index);
+    }
+  }
+
+  void clearAllReady() {
+    ready.clear();
+    readyCount = 0;
+  }
+
+  List<Snapshot.Range> readyRanges() {
+    List<Snapshot.Range> ranges = new ArrayList<>();
+    for (int from = nextReady(0); from >= 0; from = nextReady(ranges.getLast().to())) {
+      ranges.add(new Snapshot.Range(from, ready.nextClearBit(from)));
+    }
+    return ranges;
+  }
+
+  /** Ids keep hash order, and so every decision, the same from run to run. */
+  @Override
+  public int hashCode() {
+    return Long.hashCode(id);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Job job && job.id == id;
+  }
+}

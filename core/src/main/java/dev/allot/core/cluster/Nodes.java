@@ -1,0 +1,139 @@
+package dev.allot.core.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.resource.Amounts;
+import dev.allot.core.resource.Dimensions;
+import dev.allot.core.resource.Resources;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The cluster's nodes, found by name, by label or by the room that they have. */
+public final class Nodes {
+  private final Dimensions dimensions;
+  private final Changes changes;
+  private final Map<String, Node> byName = new LinkedHashMap<>();
+  private final Map<Map.Entry<String, String>, Set<Node>> byLabel = new HashMap<>();
+  private final RoomIndex byRoom = new RoomIndex();
+  private final Amounts capacity = new Amounts();
+  private int reachable;
+
+  long joined;
+  long lost;
+
+  Nodes(Dimensions dimensions, Changes changes) {
+    this.dimensions = dimensions;
+    this.changes = changes;
+  }
+
+  /** In the order of joining. */
+  public Collection<Node> all() {
+    return Collections.unmodifiableCollection(byName.values());
+  }
+
+  public int size() {
+    return byName.size();
+  }
+
+  public @Nullable Node find(String name) {
+    return byName.get(name);
+  }
+
+  /**
+   * A set that includes every node meeting the constraints: those with the rarest of the labels.
+   */
+  public Collection<Node> mayMatch(Map<String, String> constraints) {
+    Collection<Node> fewest = byName.values();
+    for (Map.Entry<String, String> constraint : constraints.entrySet()) {
+      Set<Node> labelled = byLabel.getOrDefault(constraint, Set.of());
+      fewest = labelled.size() < fewest.size() ? labelled : fewest;
+    }
+    return Collections.unmodifiableCollection(fewest);
+  }
+
+  public RoomIndex byRoom() {
+    return byRoom;
+  }
+
+  public Amounts capacity() {
+    return capacity;
+  }
+
+  public Resources totalResources() {
+    return dimensions.resources(capacity::get);
+  }
+
+  public int reachableCount() {
+    return reachable;
+  }
+
+  public long joinedCount() {
+    return joined;
+  }
+
+  public long lostCount() {
+    return lost;
+  }
+
+  /** Reachability is not durable: a driver learns it anew from each connection. */
+  public void setReachable(Node node, boolean isReachable) {
+    if (node.reachable != isReachable) {
+      node.reachable = isReachable;
+      reachable += isReachable ? 1 : -1;
+      byRoom.update(node);
+      changes.roomGained(node);
+    }
+  }
+
+  Node get(String name) {
+    return requireNonNull(byName.get(name), name);
+  }
+
+  void join(NodeSpec spec) {
+    Node node = byName.computeIfAbsent(spec.name(), _ -> new Node(spec, joined++));
+    withdraw(node);
+    node.spec = spec;
+    node.capacity = dimensions.amounts(spec.resources());
+    capacity.add(node.capacity, 1);
+    spec.labels()
+        .forEach(
+            (label, value) ->
+                byLabel
+                    .computeIfAbsent(Map.entry(label, value), _ -> new LinkedHashSet<>())
+                    .add(node));
+    refresh(node);
+    changes.roomGained(node);
+  }
+
+  void lose(Node node) {
+    setReachable(node, false);
+    withdraw(node);
+    byName.remove(node.name());
+    lost++;
+  }
+
+  /** Must follow each change to a node's attempts or holds. */
+  void refresh(Node node) {
+    if (node.updateAvailable()) {
+      changes.roomGained(node);
+    }
+    byRoom.update(node);
+  }
+
+  private void withdraw(Node node) {
+    capacity.add(node.capacity, -1);
+    for (Map.Entry<String, String> label : node.spec.labels().entrySet()) {
+      Set<Node> labelled = byLabel.get(label);
+      if (labelled != null && labelled.remove(node) && labelled.isEmpty()) {
+        byLabel.remove(label);
+      }
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.allot.core.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.resource.Resources;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that decides whether a task fits on nodes. Tasks of one shape fit or fail together.
+ *
+ * @param resources of one member
+ * @param width how many members start at once: 1 unless it is a gang
+ */
+public record Shape(
+    Resources resources, Map<String, String> constraints, int width, @Nullable String same) {
+  static Shape of(JobSpec spec) {
+    return new Shape(
+        requireNonNull(spec.resources()),
+        spec.constraints(),
+        spec.gang() ? spec.count() : 1,
+        spec.same());
+  }
+}

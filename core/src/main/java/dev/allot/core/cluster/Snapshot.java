@@ -1,0 +1,78 @@
+package dev.allot.core.cluster;
+
+import dev.allot.core.event.PlanResult;
+import dev.allot.core.figures.Figures;
+import dev.allot.core.figures.QueueFigures;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.Outcome;
+import dev.allot.core.job.Tier;
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.quota.QueueConfig;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scheduler's whole state as plain values, from which a restart need replay only later events.
+ */
+public record Snapshot(State state, Observed observed) {
+
+  /** What events determine: equal histories give equal values. */
+  public record State(
+      long at,
+      QueueConfig config,
+      List<SavedQueue> queues,
+      List<NodeSpec> nodes,
+      long nodesJoined,
+      long nodesLost,
+      List<SavedJob> jobs,
+      long nextJob,
+      List<SavedPlan> plans,
+      long nextPlan,
+      Map<PlanResult, Long> plansSettled) {}
+
+  /** What the scheduler counts and times without events. */
+  public record Observed(Map<Tier, Figures.Searches> searches, List<SavedShortfalls> shortfalls) {}
+
+  public record SavedQueue(String path, QueueFigures.Counters counters, PastUse pastUse) {}
+
+  /** Decayed average use, in base units. */
+  public record PastUse(long at, Map<String, Double> average) {}
+
+  /** Task numbers, {@code to} excluded. */
+  public record Range(int from, int to) {}
+
+  public record SavedJob(
+      long id,
+      JobSpec spec,
+      long submittedAt,
+      @Nullable Long startedAt,
+      boolean cancelling,
+      int succeeded,
+      int failed,
+      int cancelled,
+      int preempted,
+      List<Range> ready,
+      List<SavedTask> tasks) {}
+
+  public record SavedTask(
+      int index,
+      int attemptsMade,
+      int failures,
+      int wins,
+      int borrowingWins,
+      long readySince,
+      @Nullable Outcome setback,
+      List<SavedAttempt> members) {}
+
+  public record SavedAttempt(
+      String node, Stage stage, long startedAt, long savedAt, Attempt.@Nullable Stop stop) {}
+
+  public record SavedPlan(
+      long id, long job, int task, List<String> nodes, boolean borrowing, boolean tookVictims) {}
+
+  public record SavedShortfalls(String queue, SavedShortfall guarantee, SavedShortfall fairShare) {}
+
+  /** The two times are {@link Millis#NEVER} while there is no shortfall, or no ask. */
+  public record SavedShortfall(long shortSince, long askingSince, long endedMillis, long spells) {}
+}

@@ -1,0 +1,179 @@
+package dev.allot.core.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.event.Event;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.resource.Resources;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** Turns a cluster into plain values and back. */
+public final class Snapshots {
+  private Snapshots() {}
+
+  public static Snapshot.State save(Cluster cluster) {
+    return new Snapshot.State(
+        cluster.now(),
+        cluster.queues().config(),
+        cluster.queues().all().stream()
+            .map(
+                queue ->
+                    new Snapshot.SavedQueue(
+                        queue.path(),
+                        queue.totals.counters(),
+                        queue.history.save(cluster.dimensions())))
+            .toList(),
+        cluster.nodes().all().stream().map(Node::spec).toList(),
+        cluster.nodes().joined,
+        cluster.nodes().lost,
+        cluster.jobs().all().stream().map(Snapshots::save).toList(),
+        cluster.jobs().nextId,
+        cluster.plans().all().stream().map(Snapshots::save).toList(),
+        cluster.plans().nextId,
+        cluster.plans().settledCounts());
+  }
+
+  private static Snapshot.SavedJob save(Job job) {
+    List<Snapshot.SavedTask> tasks = new ArrayList<>(job.tasks.size());
+    job.tasks.values().forEach(task -> tasks.add(save(task)));
+    tasks.sort(Comparator.comparingInt(Snapshot.SavedTask::index));
+    return new Snapshot.SavedJob(
+        job.id(),
+        job.spec(),
+        job.submittedAt(),
+        job.startedAt,
+        job.cancelling,
+        job.succeeded,
+        job.failed,
+        job.cancelled,
+        job.preempted,
+        job.readyRanges(),
+        tasks);
+  }
+
+  private static Snapshot.SavedTask save(Task task) {
+    List<Snapshot.SavedAttempt> members = new ArrayList<>(task.members().size());
+    for (Attempt member : task.members()) {
+      members.add(
+          new Snapshot.SavedAttempt(
+              member.node().name(), member.stage, member.startedAt(), member.savedAt, member.stop));
+    }
+    return new Snapshot.SavedTask(
+        task.index(),
+        task.attemptsMade,
+        task.failures,
+        task.wins,
+        task.borrowingWins,
+        task.readySince,
+        task.setback,
+        members);
+  }
+
+  private static Snapshot.SavedPlan save(Plan plan) {
+    return new Snapshot.SavedPlan(
+        plan.id(),
+        plan.job().id(),
+        plan.task().index(),
+        plan.nodes().stream().map(Node::name).toList(),
+        plan.isBorrowing(),
+        plan.tookVictims);
+  }
+
+  public static Cluster restore(Snapshot.State saved) {
+    Cluster cluster = new Cluster();
+    saved.nodes().forEach(cluster.nodes()::join);
+    cluster.apply(new Event.QueuesChanged(saved.at(), saved.config()));
+    cluster.nodes().joined = saved.nodesJoined();
+    cluster.nodes().lost = saved.nodesLost();
+    for (Snapshot.SavedQueue each : saved.queues()) {
+      Queue queue = requireNonNull(cluster.queues().find(each.path()));
+      queue.totals.restore(each.counters());
+      queue.history.restore(each.pastUse(), cluster.dimensions());
+    }
+    saved.jobs().forEach(job -> restore(job, cluster));
+    cluster.jobs().nextId = saved.nextJob();
+    for (Node node : cluster.nodes().all()) {
+      node.stopping.sort(
+          Comparator.comparingLong(attempt -> requireNonNull(attempt.stop).firstPlan()));
+    }
+    restorePlans(saved, cluster);
+    return cluster;
+  }
+
+  private static void restore(Snapshot.SavedJob saved, Cluster cluster) {
+    Job job = cluster.newJob(saved.id(), saved.spec(), saved.submittedAt());
+    job.startedAt = saved.startedAt();
+    job.cancelling = saved.cancelling();
+    job.succeeded = saved.succeeded();
+    job.failed = saved.failed();
+    job.cancelled = saved.cancelled();
+    job.preempted = saved.preempted();
+    cluster.jobs().add(job);
+    saved.ready().forEach(range -> cluster.jobs().addWaiting(job, range.from(), range.to()));
+    saved.tasks().forEach(task -> restore(task, job.taskOrNew(task.index()), cluster));
+  }
+
+  private static void restore(Snapshot.SavedTask saved, Task task, Cluster cluster) {
+    task.attemptsMade = saved.attemptsMade();
+    task.failures = saved.failures();
+    task.wins = saved.wins();
+    task.borrowingWins = saved.borrowingWins();
+    task.readySince = saved.readySince();
+    task.setback = saved.setback();
+    if (task.readySince > cluster.now()) {
+      cluster.jobs().move(task.job(), task.job().width(), null, Stage.WAITING);
+      cluster.jobs().backOff(task);
+    }
+    for (int member = 0; member < saved.members().size(); member++) {
+      restore(saved.members().get(member), task, member, cluster);
+    }
+  }
+
+  private static void restore(Snapshot.SavedAttempt saved, Task task, int member, Cluster cluster) {
+    AttemptId id = new AttemptId(task.job().id(), task.index() + member, task.attemptsMade);
+    if (saved.stage() == Stage.AWAITING_GANG) {
+      // Only the node's name is still needed, and the node itself may be gone.
+      Node former = new Node(new NodeSpec(saved.node(), Resources.NONE, Map.of()), -1);
+      Attempt ended = new Attempt(task, id, former, saved.startedAt());
+      ended.stage = saved.stage();
+      ended.savedAt = saved.savedAt();
+      ended.stop = saved.stop();
+      task.addMember(member, ended);
+      cluster.jobs().move(task.job(), 1, null, Stage.AWAITING_GANG);
+      return;
+    }
+    cluster.jobs().move(task.job(), 1, null, Stage.WAITING);
+    Attempt attempt =
+        cluster.attempts().occupy(task, id, cluster.nodes().get(saved.node()), saved.startedAt());
+    attempt.savedAt = saved.savedAt();
+    cluster.attempts().markRunning(attempt);
+    if (saved.stop() != null) {
+      cluster.attempts().stop(attempt, saved.stop());
+    }
+    if (saved.stage() == Stage.STUCK) {
+      cluster.attempts().markStuck(attempt);
+    }
+  }
+
+  private static void restorePlans(Snapshot.State saved, Cluster cluster) {
+    Plans plans = cluster.plans();
+    for (Snapshot.SavedPlan plan : saved.plans()) {
+      Job job = cluster.jobs().get(plan.job());
+      cluster.jobs().addWaiting(job, plan.task(), plan.task() + 1);
+      plans.hold(plan.id(), job.taskOrNew(plan.task()), plan.nodes(), plan.borrowing());
+      plans.get(plan.id()).tookVictims = plan.tookVictims();
+    }
+    plans.nextId = saved.nextPlan();
+    plans.settled.putAll(saved.plansSettled());
+    for (Attempt victim : cluster.attempts().underNotice()) {
+      Plan plan = plans.thatTook(victim);
+      if (plan != null) {
+        plan.victims.add(victim);
+      }
+    }
+  }
+}

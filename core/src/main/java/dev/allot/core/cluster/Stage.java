@@ -1,0 +1,15 @@
+package dev.allot.core.cluster;
+
+/** Where an unfinished task is, for accounting. */
+public enum Stage {
+  WAITING,
+  HELD,
+  /** Placed in the present pass, which may still take it back. */
+  PENCILLED,
+  RUNNING,
+  STOPPING,
+  /** Stopping for so long that nothing may count on its room. */
+  STUCK,
+  /** Ended, while other members of its gang have not. */
+  AWAITING_GANG
+}

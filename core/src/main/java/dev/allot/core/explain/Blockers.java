@@ -1,0 +1,157 @@
+package dev.allot.core.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.cluster.Cluster;
+import dev.allot.core.cluster.Job;
+import dev.allot.core.cluster.Limit;
+import dev.allot.core.cluster.Node;
+import dev.allot.core.order.Line;
+import dev.allot.core.placement.Domains;
+import dev.allot.core.placement.Misfit;
+import dev.allot.core.quota.Policy;
+import dev.allot.core.resource.Amounts;
+import dev.allot.core.resource.Dimensions;
+import dev.allot.core.resource.Resources;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Counts what keeps a job's next task out of free room, with the checks that placement uses. */
+final class Blockers {
+  private final Cluster cluster;
+  private final Job job;
+
+  Blockers(Cluster cluster, Job job) {
+    this.cluster = cluster;
+    this.job = job;
+  }
+
+  List<Finding> limits() {
+    Dimensions dimensions = cluster.dimensions();
+    List<Finding> found = new ArrayList<>();
+    for (Limit limit : job.queue().limitsInForce()) {
+      int d = limit.dimension();
+      if (Misfit.binds(limit, job)) {
+        found.add(
+            new Blocker.LimitReached(
+                limit.queue().path(),
+                dimensions.name(d),
+                dimensions.single(d, limit.amount()),
+                dimensions.single(d, limit.amount() - limit.headroomNow()),
+                dimensions.single(d, job.taskRequest().get(d))));
+      }
+    }
+    return found;
+  }
+
+  /**
+   * Nothing if the task fits in free room. A node is counted under each resource that it is short
+   * of.
+   */
+  List<Finding> nodes() {
+    if (cluster.nodes().size() == 0) {
+      return List.of(new Blocker.NoNodes());
+    }
+    Map<Misfit, List<Node>> misfits = new EnumMap<>(Misfit.class);
+    List<Node> fitting = new ArrayList<>();
+    for (Node node : cluster.nodes().all()) {
+      Misfit misfit = Misfit.of(job, node);
+      (misfit == null ? fitting : misfits.computeIfAbsent(misfit, _ -> new ArrayList<>()))
+          .add(node);
+    }
+    int fit =
+        Domains.split(job, fitting).stream()
+            .mapToInt(
+                domain ->
+                    Domains.fill(job.width(), domain, node -> node.available().slots(job.request()))
+                        .size())
+            .max()
+            .orElse(0);
+    List<Finding> found = new ArrayList<>();
+    if (fit < job.width()) {
+      if (job.width() > 1) {
+        found.add(
+            new Blocker.GangTooWide(
+                job.width(), fit, job.spec().same(), Domains.fitsWhenEmpty(job, cluster.nodes())));
+      }
+      misfits.forEach((misfit, nodes) -> found.addAll(describe(misfit, nodes)));
+    }
+    return found;
+  }
+
+  List<Finding> jobsAhead() {
+    long ahead =
+        job.queue().ranks().tailMap(job.rank()).values().stream()
+            .flatMap(rank -> rank.jobs().stream())
+            .filter(other -> other.readyCount() > 0 && Line.JOB_ORDER.compare(other, job) < 0)
+            .filter(
+                other ->
+                    job.queue().policy() != Policy.FAIR
+                        || other.spec().user().equals(job.spec().user())
+                        || !other.rank().equals(job.rank()))
+            .count();
+    return ahead == 0 ? List.of() : List.of(new Blocker.JobsAhead((int) ahead, job.queue().path()));
+  }
+
+  private List<Finding> describe(Misfit misfit, List<Node> nodes) {
+    return switch (misfit) {
+      case WRONG_LABEL -> byLabel(nodes);
+      case UNREACHABLE -> List.of(new Blocker.Unreachable(nodes.size()));
+      case TOO_SMALL ->
+          byResource(
+              nodes,
+              Node::capacity,
+              (count, resource, needed, most, _) ->
+                  new Blocker.TooSmall(count, resource, needed, most));
+      case NO_ROOM -> byResource(nodes, Node::available, Blocker.NoRoom::new);
+    };
+  }
+
+  private List<Finding> byLabel(List<Node> nodes) {
+    Map<String, Integer> counts = new TreeMap<>();
+    nodes.forEach(
+        node -> counts.merge(requireNonNull(Misfit.unmetLabel(job, node)), 1, Integer::sum));
+    return counts.entrySet().stream()
+        .<Finding>map(
+            count ->
+                new Blocker.WrongLabel(
+                    count.getValue(), count.getKey(), job.spec().constraints().get(count.getKey())))
+        .toList();
+  }
+
+  private interface Shortage {
+    Blocker of(int nodes, String resource, Resources needed, Resources most, String nodeWithMost);
+  }
+
+  private List<Finding> byResource(
+      List<Node> nodes, Function<Node, Amounts> room, Shortage shortage) {
+    Dimensions dimensions = cluster.dimensions();
+    List<Finding> found = new ArrayList<>();
+    IntStream.range(0, job.request().size())
+        .forEach(
+            d -> {
+              List<Node> lacking =
+                  nodes.stream()
+                      .filter(node -> room.apply(node).isShortOf(job.request(), d))
+                      .toList();
+              lacking.stream()
+                  .max(Comparator.comparingLong(node -> room.apply(node).get(d)))
+                  .ifPresent(
+                      best ->
+                          found.add(
+                              shortage.of(
+                                  lacking.size(),
+                                  dimensions.name(d),
+                                  dimensions.single(d, job.request().get(d)),
+                                  dimensions.single(d, room.apply(best).get(d)),
+                                  best.name())));
+            });
+    return found;
+  }
+}

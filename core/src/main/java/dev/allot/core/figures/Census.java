@@ -1,0 +1,226 @@
+package dev.allot.core.figures;
+
+import dev.allot.core.Millis;
+import dev.allot.core.cluster.Account;
+import dev.allot.core.cluster.Attempt;
+import dev.allot.core.cluster.Cluster;
+import dev.allot.core.cluster.Cohort;
+import dev.allot.core.cluster.Job;
+import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Nodes;
+import dev.allot.core.cluster.Plan;
+import dev.allot.core.cluster.Queue;
+import dev.allot.core.cluster.Shape;
+import dev.allot.core.cluster.Stage;
+import dev.allot.core.job.Tier;
+import dev.allot.core.quota.Coverage;
+import dev.allot.core.resource.Amounts;
+import dev.allot.core.resource.Dimensions;
+import dev.allot.core.resource.Resources;
+import dev.allot.core.share.FairShares;
+import dev.allot.core.share.Starvation;
+import dev.allot.core.view.NodeView;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.IntToLongFunction;
+
+/** Reads the figures off the present state. No gauge is kept anywhere, so none can go stale. */
+public final class Census {
+  private static final List<Long> AGE_BOUNDS = List.of(Millis.HOUR, 5 * Millis.HOUR, Millis.DAY);
+
+  /** What is counted job by job in a leaf, and summed up the tree. */
+  private static final class Count {
+    final Amounts underNotice = new Amounts();
+    final Set<String> users = new HashSet<>();
+    final int[] runningByAge = new int[AGE_BOUNDS.size() + 1];
+    long attemptsUnderNotice;
+    long coveredWaiting;
+    int jobs;
+
+    void add(Count child) {
+      underNotice.add(child.underNotice, 1);
+      users.addAll(child.users);
+      Arrays.setAll(runningByAge, age -> runningByAge[age] + child.runningByAge[age]);
+      attemptsUnderNotice += child.attemptsUnderNotice;
+      coveredWaiting += child.coveredWaiting;
+      jobs += child.jobs;
+    }
+  }
+
+  private final Cluster cluster;
+  private final Coverage coverage;
+  private final FairShares shares;
+  private final Starvation starvation;
+
+  public Census(Cluster cluster, Coverage coverage, FairShares shares, Starvation starvation) {
+    this.cluster = cluster;
+    this.coverage = coverage;
+    this.shares = shares;
+    this.starvation = starvation;
+  }
+
+  public Figures take(Map<Tier, Figures.Searches> searches) {
+    List<Count> counts = countAll();
+    List<Resources> steady = shares.steady();
+    List<QueueFigures.Starvation> belowGuarantee = starvation.figures(Starvation.Of.GUARANTEE);
+    List<QueueFigures.Starvation> belowFairShare = starvation.figures(Starvation.Of.FAIR_SHARE);
+    Nodes nodes = cluster.nodes();
+    List<QueueFigures> queues = new ArrayList<>();
+    for (Queue queue : cluster.queues().all()) {
+      int i = queue.index();
+      Map<String, Long> limits = new TreeMap<>();
+      queue
+          .limits()
+          .forEach(
+              limit -> limits.put(cluster.dimensions().name(limit.dimension()), limit.amount()));
+      queues.add(
+          new QueueFigures(
+              queue.path(),
+              queue.isLeaf(),
+              queue.weight(),
+              queue.policy(),
+              queue.settings(),
+              cluster.dimensions().resources(queue.guarantee()::get),
+              limits,
+              shares.resourcesOf(queue),
+              steady.get(i),
+              nodes.capacity().dominantShareOf(queue.account()::occupied),
+              gauges(queue.account(), counts.get(i)),
+              belowGuarantee.get(i),
+              belowFairShare.get(i),
+              queue.totals().counters()));
+    }
+    return new Figures(
+        cluster.now(),
+        queues,
+        nodes.totalResources(),
+        nodes.size(),
+        nodes.reachableCount(),
+        nodes.joinedCount(),
+        nodes.lostCount(),
+        searches,
+        cluster.plans().settledCounts());
+  }
+
+  public NodeView view(Node node) {
+    Map<String, Amounts> byQueue = new HashMap<>();
+    node.attempts()
+        .forEach(
+            attempt ->
+                byQueue
+                    .computeIfAbsent(attempt.job().queue().path(), _ -> new Amounts())
+                    .add(attempt.job().request(), 1));
+    Dimensions dimensions = cluster.dimensions();
+    Map<String, Resources> usedByQueue = new TreeMap<>();
+    byQueue.forEach((path, amounts) -> usedByQueue.put(path, dimensions.resources(amounts::get)));
+    return new NodeView(
+        node.spec(),
+        node.isReachable(),
+        node.attempts().size(),
+        dimensions.resources(node.account()::occupied),
+        load(node.account(), Stage.HELD).resources(),
+        usedByQueue);
+  }
+
+  private List<Count> countAll() {
+    List<Queue> queues = cluster.queues().all();
+    List<Count> counts = queues.stream().map(this::countOwn).toList();
+    for (Attempt victim : cluster.attempts().underNotice()) {
+      Count count = counts.get(victim.job().queue().index());
+      count.underNotice.add(victim.job().request(), 1);
+      count.attemptsUnderNotice++;
+    }
+    for (Plan plan : cluster.plans().all()) {
+      if (coverage.coversPlaced(plan.job(), 0, Coverage.Uses.PRESENT)) {
+        counts.get(plan.job().queue().index()).coveredWaiting += plan.job().width();
+      }
+    }
+    for (Queue queue : queues.reversed()) {
+      queue.children().forEach(child -> counts.get(queue.index()).add(counts.get(child.index())));
+    }
+    return counts;
+  }
+
+  private Count countOwn(Queue queue) {
+    Count count = new Count();
+    count.users.addAll(queue.users().keySet());
+    queue.ranks().values().forEach(rank -> count.jobs += rank.jobs().size());
+    for (Job job : queue.runningJobs()) {
+      long age = cluster.now() - job.submittedAt();
+      count.runningByAge[(int) AGE_BOUNDS.stream().filter(bound -> age >= bound).count()]++;
+    }
+    if (queue.lineage().stream().anyMatch(level -> level.guarantee().size() > 0)) {
+      count.coveredWaiting = coveredReady(queue);
+    }
+    return count;
+  }
+
+  /**
+   * How many of a leaf's ready tasks a guarantee would cover if they started by rank and then by
+   * age.
+   */
+  private long coveredReady(Queue leaf) {
+    Amounts counted = new Amounts();
+    long covered = 0;
+    for (Cohort rank : leaf.ranks().reversed().values()) {
+      Set<Shape> uncovered = new HashSet<>();
+      for (Job job : rank.jobs()) {
+        long tasks =
+            job.readyCount() == 0 || uncovered.contains(job.shape())
+                ? 0
+                : coveredTasks(job, counted);
+        if (tasks < job.readyCount()) {
+          uncovered.add(job.shape());
+        }
+        counted.add(job.taskRequest(), tasks);
+        covered += tasks * job.width();
+      }
+    }
+    return covered;
+  }
+
+  private long coveredTasks(Job job, Amounts counted) {
+    long most = 0;
+    for (Queue level : job.queue().lineage()) {
+      IntToLongFunction use =
+          d -> Coverage.useAtRank(level, job, Coverage.Uses.PRESENT, d) + counted.get(d);
+      if (coverage.gap(level, job, d -> use.applyAsLong(d) + job.taskRequest().get(d)) == null) {
+        Amounts guarantee = level.guarantee();
+        Amounts unused =
+            Amounts.of(
+                job.request().size(),
+                d -> guarantee.get(d) > 0 ? guarantee.get(d) - use.applyAsLong(d) : Long.MAX_VALUE);
+        most = Math.max(most, Math.min(job.readyCount(), unused.slots(job.taskRequest())));
+      }
+    }
+    return most;
+  }
+
+  private QueueFigures.Gauges gauges(Account account, Count count) {
+    QueueFigures.Load stopping = load(account, Stage.STOPPING).plus(load(account, Stage.STUCK));
+    int runningJobs = Arrays.stream(count.runningByAge).sum();
+    return new QueueFigures.Gauges(
+        load(account, Stage.WAITING),
+        load(account, Stage.HELD),
+        load(account, Stage.RUNNING).plus(stopping),
+        stopping,
+        new QueueFigures.Load(
+            count.attemptsUnderNotice, cluster.dimensions().resources(count.underNotice::get)),
+        count.coveredWaiting,
+        count.jobs - runningJobs,
+        runningJobs,
+        count.users.size(),
+        Arrays.stream(count.runningByAge).boxed().toList());
+  }
+
+  private QueueFigures.Load load(Account account, Stage stage) {
+    return new QueueFigures.Load(
+        account.tasks(stage), cluster.dimensions().resources(d -> account.amount(stage, d)));
+  }
+}

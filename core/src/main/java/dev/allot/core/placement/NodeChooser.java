@@ -1,0 +1,147 @@
+package dev.allot.core.placement;
+
+import dev.allot.core.cluster.Job;
+import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Nodes;
+import dev.allot.core.cluster.RoomIndex;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToIntFunction;
+
+/**
+ * Finds free room for a task: the best on a small cluster, and the best of the tightest few on a
+ * large one.
+ */
+public final class NodeChooser {
+  /** Up to this many nodes, looking at all is about as quick as the index. */
+  private static final int FEW_NODES = 64;
+
+  private static final int SAMPLE = 6;
+  private static final int SAMPLE_PER_CELL = 2;
+  private static final int MISSES_PER_CELL = 16;
+
+  /** Further limits how many members a node may take. */
+  public interface Allowance {
+    Allowance ANY = _ -> Integer.MAX_VALUE;
+
+    int membersOn(Node node);
+  }
+
+  private final Nodes nodes;
+
+  public NodeChooser(Nodes nodes) {
+    this.nodes = nodes;
+  }
+
+  /** A node for each member of the job's next task, or nothing if it does not fit. */
+  public List<Node> choose(Job job, Allowance allowance) {
+    List<Node> fitting = fitting(job, allowance);
+    if (fitting.isEmpty()) {
+      return List.of();
+    }
+    return job.width() == 1 ? List.of(best(job, fitting)) : placeGang(job, fitting, allowance);
+  }
+
+  private List<Node> fitting(Job job, Allowance allowance) {
+    Collection<Node> labelled = nodes.mayMatch(job.spec().constraints());
+    if (labelled.size() <= FEW_NODES || labelled.size() < nodes.size() / FEW_NODES) {
+      List<Node> fitting = new ArrayList<>();
+      for (Node node : labelled) {
+        if (slots(job, node, allowance) > 0) {
+          fitting.add(node);
+        }
+      }
+      return fitting;
+    }
+    Sample sample = new Sample(job, allowance, /* skims= */ job.width() == 1);
+    nodes.byRoom().visit(job.request(), sample);
+    if (sample.found.isEmpty() && sample.skipped) {
+      sample = new Sample(job, allowance, /* skims= */ false);
+      nodes.byRoom().visit(job.request(), sample);
+    }
+    return sample.found;
+  }
+
+  private static Node best(Job job, List<Node> fitting) {
+    Node best = fitting.getFirst();
+    double bestScore = Double.POSITIVE_INFINITY;
+    for (Node node : fitting) {
+      double score = Stranding.score(node, job.request());
+      if (score < bestScore) {
+        best = node;
+        bestScore = score;
+      }
+    }
+    return best;
+  }
+
+  /** Fills the tightest nodes of the domain that has the least room to spare. */
+  private static List<Node> placeGang(Job job, List<Node> fitting, Allowance allowance) {
+    ToIntFunction<Node> slots = node -> slots(job, node, allowance);
+    List<Node> tightest = new ArrayList<>();
+    long fewestSlots = Long.MAX_VALUE;
+    for (List<Node> domain : Domains.split(job, fitting)) {
+      long total = domain.stream().mapToLong(slots::applyAsInt).sum();
+      if (total >= job.width() && total < fewestSlots) {
+        tightest = domain;
+        fewestSlots = total;
+      }
+    }
+    tightest.sort(Comparator.comparingDouble(node -> Stranding.score(node, job.request())));
+    return Domains.fill(job.width(), tightest, slots);
+  }
+
+  private static int slots(Job job, Node node, Allowance allowance) {
+    if (!node.available().holds(job.request()) || Misfit.of(job, node) != null) {
+      return 0;
+    }
+    return Math.min(
+        job.width() == 1 ? 1 : node.available().slots(job.request()), allowance.membersOn(node));
+  }
+
+  /**
+   * Collects fitting nodes until there is enough choice. Nodes of one cell are much alike, so a
+   * skim takes few.
+   */
+  private static final class Sample implements RoomIndex.Visitor {
+    private final Job job;
+    private final Allowance allowance;
+    private final boolean skims;
+    private final List<Node> found = new ArrayList<>();
+    private long slots;
+    private int hitsInCell;
+    private int missesInCell;
+    private boolean skipped;
+
+    Sample(Job job, Allowance allowance, boolean skims) {
+      this.job = job;
+      this.allowance = allowance;
+      this.skims = skims;
+    }
+
+    @Override
+    public RoomIndex.Next visit(Node node, boolean firstInCell) {
+      if (firstInCell) {
+        hitsInCell = 0;
+        missesInCell = 0;
+      }
+      int here = slots(job, node, allowance);
+      if (here > 0) {
+        found.add(node);
+        slots += here;
+        hitsInCell++;
+      } else {
+        missesInCell++;
+      }
+      if (found.size() >= SAMPLE && slots >= job.width() && job.spec().same() == null) {
+        return RoomIndex.Next.NOTHING;
+      } else if (skims && (hitsInCell == SAMPLE_PER_CELL || missesInCell == MISSES_PER_CELL)) {
+        skipped = true;
+        return RoomIndex.Next.CELL;
+      }
+      return RoomIndex.Next.NODE;
+    }
+  }
+}

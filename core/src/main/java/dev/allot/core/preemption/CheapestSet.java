@@ -1,0 +1,194 @@
+package dev.allot.core.preemption;
+
+import dev.allot.core.placement.Fit;
+import dev.allot.core.resource.Amounts;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the cheapest victims that meet a {@link Fit}: greedily first, and then by branch and bound
+ * for a given number of steps. It is exact whenever the steps suffice.
+ */
+final class CheapestSet {
+  /** With more candidates, the steps would be spent in one corner of the search. */
+  private static final int MOST_TO_BRANCH_ON = 256;
+
+  private final Judge judge;
+  private final Fit chosen;
+
+  /** With every candidate gone that the present branch has not ruled out. */
+  private final Fit hoped;
+
+  private final List<Victim> candidates = new ArrayList<>();
+
+  /** By candidate and dimension: the least work lost per unit freed, from that candidate on. */
+  private double[][] leastLossPerUnit = {};
+
+  private @Nullable List<Victim> best;
+  private @Nullable Cost bestCost;
+  private long stepsLeft;
+
+  private CheapestSet(Judge judge, Supplier<Fit> goal, long steps) {
+    this.judge = judge;
+    this.chosen = goal.get();
+    this.hoped = goal.get();
+    this.stepsLeft = steps;
+  }
+
+  /**
+   * Returns victims in an order that passes, none of which can be spared, or null. The draft is
+   * left as it was.
+   *
+   * @param known a set that is known to pass and to meet the goal
+   */
+  static @Nullable List<Victim> find(
+      Collection<Victim> among,
+      Judge judge,
+      Supplier<Fit> goal,
+      int dimensions,
+      long steps,
+      @Nullable List<Victim> known) {
+    CheapestSet search = new CheapestSet(judge, goal, steps);
+    if (search.chosen.isMet()) {
+      return List.of();
+    }
+    search.admit(among, dimensions);
+    if (!search.hoped.isMet()) {
+      return known;
+    }
+    search.offer(known);
+    search.offer(search.greedy());
+    if (search.candidates.size() <= MOST_TO_BRANCH_ON) {
+      search.branch(0, List.of(), Cost.ZERO);
+    }
+    return search.best == null ? null : withoutSpares(search.best, search.chosen);
+  }
+
+  /** Spares, dearest first, each victim that the fit can do without. The fit is left as it was. */
+  static List<Victim> withoutSpares(List<Victim> victims, Fit fit) {
+    victims.forEach(victim -> victim.leave(fit));
+    Set<Victim> needed = new LinkedHashSet<>(victims);
+    List<Victim> dearestFirst = new ArrayList<>(victims);
+    dearestFirst.sort(
+        Comparator.<Victim, Cost>comparing(victim -> victim.cost)
+            .thenComparing(Victim.NEWEST_FIRST)
+            .reversed());
+    for (Victim victim : dearestFirst) {
+      victim.stay(fit);
+      if (fit.isMet()) {
+        needed.remove(victim);
+      } else {
+        victim.leave(fit);
+      }
+    }
+    needed.forEach(victim -> victim.stay(fit));
+    return List.copyOf(needed);
+  }
+
+  /** Keeps the useful candidates, ordered by the work that each loses for the good it does. */
+  private void admit(Collection<Victim> among, int dimensions) {
+    record Rated(Victim victim, double use) {}
+    Amounts missing = Amounts.of(dimensions, chosen::missing);
+    List<Rated> rated = new ArrayList<>();
+    for (Victim victim : among) {
+      if (victim.helps(chosen) && judge.mayTake(victim)) {
+        double use = missing.dominantShareOf(d -> Math.min(missing.get(d), victim.holds(d)));
+        rated.add(new Rated(victim, use > 0 ? use : 1));
+        victim.leave(hoped);
+      }
+    }
+    rated.sort(
+        Comparator.<Rated, Cost>comparing(each -> each.victim().cost, Cost::compareClass)
+            .thenComparingDouble(each -> each.victim().cost.lostWork() / each.use())
+            .thenComparingDouble(each -> each.victim().cost.victims() / each.use())
+            .thenComparingLong(each -> -each.victim().job.id())
+            .thenComparingLong(each -> each.victim().members.getFirst().node().ordinal())
+            .thenComparing(Rated::victim, Victim.NEWEST_FIRST));
+    rated.forEach(each -> candidates.add(each.victim()));
+
+    leastLossPerUnit = new double[candidates.size() + 1][dimensions];
+    Arrays.fill(leastLossPerUnit[candidates.size()], Double.MAX_VALUE);
+    for (int i = candidates.size() - 1; i >= 0; i--) {
+      Victim victim = candidates.get(i);
+      double[] later = leastLossPerUnit[i + 1];
+      Arrays.setAll(
+          leastLossPerUnit[i],
+          d ->
+              victim.holds(d) == 0
+                  ? later[d]
+                  : Math.min(later[d], victim.cost.lostWork() / victim.holds(d)));
+    }
+  }
+
+  private @Nullable List<Victim> greedy() {
+    List<Victim> taken = new ArrayList<>();
+    for (Victim victim : candidates) {
+      if (victim.helps(chosen) && judge.takeAll(List.of(victim))) {
+        taken.add(victim);
+        victim.leave(chosen);
+      }
+    }
+    boolean met = chosen.isMet();
+    for (Victim victim : taken) {
+      judge.spare(victim);
+      victim.stay(chosen);
+    }
+    return met ? withoutSpares(taken, chosen) : null;
+  }
+
+  private void branch(int from, List<Victim> taken, Cost cost) {
+    if (chosen.isMet()) {
+      offer(taken);
+      return;
+    }
+    int next = from;
+    for (;
+        next < candidates.size() && stepsLeft-- > 0 && hoped.isMet() && mayBeatBest(cost, next);
+        next++) {
+      Victim victim = candidates.get(next);
+      Cost with = cost.plus(victim.cost);
+      boolean twinWasTried = next > from && victim.isTwinOf(candidates.get(next - 1));
+      List<Victim> order =
+          twinWasTried || !beatsBest(with) || !victim.helps(chosen)
+              ? null
+              : judge.takeAlso(taken, victim);
+      if (order != null) {
+        victim.leave(chosen);
+        branch(next + 1, order, with);
+        victim.stay(chosen);
+        judge.spare(victim);
+      }
+      victim.stay(hoped);
+    }
+    candidates.subList(from, next).forEach(victim -> victim.leave(hoped));
+  }
+
+  private boolean mayBeatBest(Cost cost, int from) {
+    double stillToLose = 0;
+    for (int d = 0; d < leastLossPerUnit[from].length; d++) {
+      stillToLose = Math.max(stillToLose, chosen.missing(d) * leastLossPerUnit[from][d]);
+    }
+    Cost next = candidates.get(from).cost;
+    return beatsBest(
+        cost.plus(
+            new Cost(next.foreign(), next.foreign() ? next.ranksBelow() : 0, stillToLose, 0, 0)));
+  }
+
+  private boolean beatsBest(Cost cost) {
+    return bestCost == null || cost.isBelow(bestCost);
+  }
+
+  private void offer(@Nullable List<Victim> victims) {
+    if (victims != null && beatsBest(Cost.of(victims))) {
+      best = victims;
+      bestCost = Cost.of(victims);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.allot.core.preemption;
+
+import dev.allot.core.cluster.Attempt;
+import dev.allot.core.cluster.Cluster;
+import dev.allot.core.cluster.Job;
+import dev.allot.core.cluster.Journal;
+import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Plan;
+import dev.allot.core.event.Event;
+import dev.allot.core.event.PlanResult;
+import dev.allot.core.event.Standing;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.placement.Domains;
+import dev.allot.core.placement.Fit;
+import dev.allot.core.placement.Misfit;
+import dev.allot.core.placement.NodeChooser;
+import dev.allot.core.resource.Amounts;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Carries plans out: gives notice, holds the room, and starts the claimant or drops the hold. */
+public final class Holds {
+  private final Cluster cluster;
+  private final Journal journal;
+  private final NodeChooser chooser;
+
+  public Holds(Cluster cluster, Journal journal, NodeChooser chooser) {
+    this.cluster = cluster;
+    this.journal = journal;
+    this.chooser = chooser;
+  }
+
+  void make(Claim claim, List<Claim.Taken> victims, List<Standing> standings) {
+    long now = cluster.now();
+    long plan = cluster.plans().nextId();
+    journal.record(
+        new Event.Planned(
+            now,
+            plan,
+            claim.job().id(),
+            claim.task(),
+            claim.nodes().stream().map(Node::name).toList(),
+            claim.borrowing(),
+            standings));
+    for (Claim.Taken victim : victims) {
+      for (Attempt member : victim.task().attempts()) {
+        journal.record(
+            new Event.Preempting(
+                now,
+                member.id(),
+                member.node().name(),
+                member.job().killTimeFrom(now),
+                plan,
+                victim.reason(),
+                claim.job().id(),
+                claim.task()));
+      }
+    }
+  }
+
+  /** Starts the claimants whose room is free, and then those for which other room has come free. */
+  public void startClaimants() {
+    List<Plan> plans = new ArrayList<>(cluster.plans().all());
+    plans.removeIf(plan -> plan.tookVictims() && plan.victims().isEmpty() && startInPlace(plan));
+    plans.removeIf(this::startInPlace);
+    Set<Job> fitsNowhere = new HashSet<>();
+    for (Plan plan : plans) {
+      List<Node> elsewhere =
+          fitsNowhere.contains(plan.job()) || !limitsHaveRoom(plan)
+              ? List.of()
+              : chooser.choose(plan.job(), NodeChooser.Allowance.ANY);
+      if (elsewhere.isEmpty()) {
+        fitsNowhere.add(plan.job());
+      } else {
+        start(plan, PlanResult.STARTED_ELSEWHERE, elsewhere);
+      }
+    }
+  }
+
+  public void drop(Plan plan, PlanResult result) {
+    journal.record(
+        new Event.PlanSettled(
+            cluster.now(), plan.id(), plan.job().id(), plan.task().index(), result));
+  }
+
+  /**
+   * Drops, newest first, the holds that a smaller node, a lower limit or a stuck task has undone.
+   */
+  public void dropUnusable(PlanResult result) {
+    for (Plan plan : cluster.plans().all().reversed()) {
+      if (!isUsable(plan)) {
+        drop(plan, result);
+      }
+    }
+  }
+
+  private boolean startInPlace(Plan plan) {
+    boolean ready =
+        limitsHaveRoom(plan)
+            && plan.distinctNodes().stream()
+                .allMatch(node -> node.isReachable() && node.isReadyFor(plan));
+    if (ready) {
+      start(plan, PlanResult.STARTED, plan.nodes());
+    }
+    return ready;
+  }
+
+  private void start(Plan plan, PlanResult result, List<Node> nodes) {
+    drop(plan, result);
+    List<AttemptId> members =
+        IntStream.range(0, nodes.size()).mapToObj(plan.task()::nextAttempt).toList();
+    for (int member = 0; member < nodes.size(); member++) {
+      journal.record(
+          new Event.Started(cluster.now(), members.get(member), nodes.get(member).name()));
+    }
+  }
+
+  private static boolean limitsHaveRoom(Plan plan) {
+    return Fit.limitsOn(plan.job()).stream()
+        .allMatch(
+            limit ->
+                limit.queue().account().occupied(limit.dimension())
+                        + plan.job().taskRequest().get(limit.dimension())
+                    <= limit.amount());
+  }
+
+  private static boolean isUsable(Plan plan) {
+    Job job = plan.job();
+    for (Node node : plan.distinctNodes()) {
+      Amounts room = node.uncommitted();
+      room.add(job.request(), 1);
+      if (Misfit.unmetLabel(job, node) != null || !room.holds(job.request())) {
+        return false;
+      }
+    }
+    return Domains.split(job, plan.nodes()).size() == 1
+        && Fit.limitsOn(job).stream()
+            .allMatch(
+                limit -> limit.queue().account().committed(limit.dimension()) <= limit.amount());
+  }
+}

@@ -1,0 +1,146 @@
+package dev.allot.core.preemption;
+
+import dev.allot.core.Millis;
+import dev.allot.core.cluster.Cluster;
+import dev.allot.core.cluster.Job;
+import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Queue;
+import dev.allot.core.placement.Fit;
+import dev.allot.core.placement.Misfit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds plans for as many of one job's ready tasks as have grounds. It changes nothing, so
+ * scheduling and explanations share it.
+ */
+public final class Search {
+  /** Above this many candidates, emptying a rank is not worth pricing them all again. */
+  private static final int MOST_TO_REPRICE = 2_000;
+
+  /**
+   * What a search found.
+   *
+   * @param failed whether it ended at a task that had grounds but no plan
+   * @param takeable how many running attempts the first task could take, each judged alone
+   * @param retryAt when waiting alone may change the result
+   * @param work how many tasks and nodes it looked at
+   */
+  public record Result(
+      List<Claim> claims,
+      boolean failed,
+      int takeable,
+      Map<Ruling.Shield, Integer> shielded,
+      long retryAt,
+      long work) {}
+
+  /** Plans in the order in which they were found, with their victims. */
+  private record Series(List<Claim> claims, List<Victim> victims, boolean failed) {}
+
+  private final Cluster cluster;
+  private final ClaimRules rules;
+  private final Job job;
+  private final long now;
+  private long retryAt = Millis.NEVER;
+
+  private Search(Cluster cluster, ClaimRules rules, Job job, long now) {
+    this.cluster = cluster;
+    this.rules = rules;
+    this.job = job;
+    this.now = now;
+  }
+
+  /** {@code now} may lie ahead, to learn what waiting would bring. */
+  public static Result run(
+      Cluster cluster, ClaimRules rules, Job job, long now, int mostTasks, boolean mayErase) {
+    return new Search(cluster, rules, job, now).run(mostTasks, mayErase);
+  }
+
+  private Result run(int mostTasks, boolean mayErase) {
+    if (nextClaimant(0, new Draft()) < 0) {
+      return new Result(List.of(), false, 0, Map.of(), retryAt, job.tasks().size());
+    }
+    Grounds strongest = rules.atBest(job, now);
+    List<Queue> leaves =
+        strongest.reachesOtherQueues() ? cluster.queues().leaves() : List.of(job.queue());
+    Candidates candidates =
+        Candidates.find(job, new Judge(job, strongest, new Draft(), rules), leaves, now, mayErase);
+    List<Node> eligible = Misfit.eligibleNodes(job, cluster.nodes());
+
+    Series series = planSeries(candidates, eligible, mostTasks);
+    List<Claim> claims = withoutSpares(series, candidates, eligible);
+    return new Result(
+        claims,
+        series.failed(),
+        candidates.all().stream().mapToInt(victim -> victim.members.size()).sum(),
+        candidates.shielded(),
+        Math.min(retryAt, candidates.nextMaturity()),
+        candidates.examined() + eligible.size());
+  }
+
+  /** The first ready task from {@code from} on that has grounds, or -1. */
+  private int nextClaimant(int from, Draft draft) {
+    for (int index = job.nextReady(from); index >= 0; index = job.nextReady(index + 1)) {
+      retryAt = Math.min(retryAt, ClaimRules.nextTimeout(job, job.readySince(index), now));
+      if (rules.of(job, index, draft::use, now).any()) {
+        return index;
+      } else if (job.task(index) == null) {
+        // It has waited longest and spent nothing, so no later task can do better.
+        break;
+      }
+    }
+    return -1;
+  }
+
+  private Series planSeries(Candidates candidates, List<Node> eligible, int mostTasks) {
+    Draft draft = new Draft();
+    Judge judge = new Judge(job, Grounds.NONE, draft, rules);
+    Clearing clearing = new Clearing(job, candidates, draft, judge, eligible);
+    List<Claim> claims = new ArrayList<>();
+    List<Victim> victims = new ArrayList<>();
+    boolean failed = false;
+    boolean ranksChanged = false;
+    for (int index = nextClaimant(0, draft);
+        index >= 0 && claims.size() < mostTasks;
+        index = nextClaimant(index + 1, draft)) {
+      Grounds grounds = rules.of(job, index, draft::use, now);
+      if (!grounds.equals(judge.grounds()) || ranksChanged) {
+        judge = new Judge(job, grounds, draft, rules);
+        candidates.price(grounds, draft, cluster.nodes().capacity(), now);
+        clearing.reconsider(judge);
+      }
+      Clearing.Room room = clearing.cheapest();
+      if (room == null) {
+        failed = true;
+        break;
+      }
+      claims.add(new Claim(job, index, grounds.borrowing(), room.nodes(), clearing.commit(room)));
+      victims.addAll(room.victims());
+      ranksChanged =
+          candidates.all().size() <= MOST_TO_REPRICE
+              && room.victims().stream().anyMatch(victim -> victim.job.queue().ranks().size() > 1);
+    }
+    victims.forEach(victim -> victim.gone = false);
+    return new Series(claims, victims, failed);
+  }
+
+  /**
+   * A large victim of a later task can leave room for an earlier one too. If so, the tasks are
+   * planned again with only the victims that they need together.
+   */
+  private List<Claim> withoutSpares(Series series, Candidates candidates, List<Node> eligible) {
+    int tasks = series.claims().size();
+    if (tasks < 2 || series.victims().size() < 2) {
+      return series.claims();
+    }
+    Fit together =
+        new Fit(job, tasks, eligible, Node::uncommitted, Fit.limitsOn(job), new Draft()::headroom);
+    List<Victim> needed = CheapestSet.withoutSpares(series.victims(), together);
+    if (needed.size() == series.victims().size()) {
+      return series.claims();
+    }
+    Series again = planSeries(candidates.only(needed), eligible, tasks);
+    return again.claims().size() == tasks ? again.claims() : series.claims();
+  }
+}

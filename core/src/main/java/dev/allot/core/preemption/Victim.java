@@ -1,0 +1,64 @@
+package dev.allot.core.preemption;
+
+import dev.allot.core.cluster.Attempt;
+import dev.allot.core.cluster.Job;
+import dev.allot.core.cluster.Stage;
+import dev.allot.core.cluster.Task;
+import dev.allot.core.placement.Fit;
+import java.util.Comparator;
+import java.util.List;
+
+/** A running task, or a whole gang, that one search may take. */
+final class Victim {
+  /** Among equals, the latest job and its last task go first. */
+  static final Comparator<Victim> NEWEST_FIRST =
+      Comparator.<Victim>comparingLong(victim -> -victim.job.id())
+          .thenComparingInt(victim -> -victim.task.index());
+
+  final Task task;
+  final Job job;
+  final List<Attempt> members;
+
+  /** False if it was only pencilled in by the present pass. */
+  final boolean launched;
+
+  Cost cost = Cost.ZERO;
+
+  /** Whether the present {@link Draft} has it gone. */
+  boolean gone;
+
+  Victim(Task task) {
+    this.task = task;
+    this.job = task.job();
+    this.members = task.attempts();
+    this.launched = members.getFirst().stage() != Stage.PENCILLED;
+  }
+
+  long holds(int dimension) {
+    return job.request().get(dimension) * members.size();
+  }
+
+  /** Whether swapping the two could change nothing. */
+  boolean isTwinOf(Victim other) {
+    return job.equals(other.job)
+        && cost.equals(other.cost)
+        && members.getFirst().node().equals(other.members.getFirst().node());
+  }
+
+  void leave(Fit fit) {
+    members.forEach(fit::leave);
+  }
+
+  void stay(Fit fit) {
+    members.forEach(fit::stay);
+  }
+
+  boolean helps(Fit fit) {
+    for (Attempt member : members) {
+      if (fit.isHelpedBy(member)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,278 @@
+package dev.allot.core.share;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.Millis;
+import dev.allot.core.cluster.Account;
+import dev.allot.core.cluster.Cluster;
+import dev.allot.core.cluster.Queue;
+import dev.allot.core.cluster.Snapshot;
+import dev.allot.core.figures.QueueFigures;
+import dev.allot.core.resource.Dimensions;
+import dev.allot.core.resource.Resources;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntToLongFunction;
+
+/** Times each queue's shortfalls against its guarantee and its fair share. */
+public final class Starvation {
+  /** What a queue can be short of. */
+  public enum Of {
+    GUARANTEE,
+    FAIR_SHARE
+  }
+
+  /** A claimant's own queue says how far, and for how long, the top of its side must be under. */
+  private record Terms(double threshold, long timeout) {
+    static Terms of(Queue queue) {
+      return new Terms(queue.settings().fairShareThreshold(), queue.settings().fairShareTimeout());
+    }
+  }
+
+  private static final class Watch {
+    final Shortfall guarantee = new Shortfall();
+    final Shortfall fairShare = new Shortfall();
+
+    /** For the leaves below whose terms differ from this queue's. */
+    final Map<Terms, Shortfall> onOtherTerms = new LinkedHashMap<>();
+
+    Shortfall of(Of kind) {
+      return kind == Of.GUARANTEE ? guarantee : fairShare;
+    }
+  }
+
+  private final Cluster cluster;
+  private final FairShares shares;
+  private final Map<Queue, Watch> watches = new HashMap<>();
+  private final BitSet unsettled = new BitSet();
+  private long treeVersion = -1;
+  private long nextTimeout = Millis.NEVER;
+
+  public Starvation(Cluster cluster, FairShares shares) {
+    this.cluster = cluster;
+    this.shares = shares;
+  }
+
+  public long nextTimeout() {
+    return nextTimeout;
+  }
+
+  /**
+   * From when a leaf may claim fair share for one of its levels; never, if that level is not short.
+   */
+  public long fairClaimFrom(Queue level, Queue leaf) {
+    Terms terms = Terms.of(leaf);
+    Watch watch = watch(level);
+    return watch.onOtherTerms.getOrDefault(terms, watch.fairShare).dueAt(terms.timeout());
+  }
+
+  /** Brings shares and clocks up to date. Returns whether a timeout may have passed. */
+  public boolean update() {
+    List<Queue> queues = cluster.queues().all();
+    if (treeVersion != cluster.changes().treeVersion()) {
+      followTree();
+    }
+    BitSet moved = shares.update();
+    boolean timedOut = nextTimeout <= cluster.now();
+    if (timedOut) {
+      nextTimeout = Millis.NEVER;
+      moved.set(0, queues.size());
+    }
+    moved.stream().skip(moved.get(0) ? 1 : 0).forEach(index -> time(queues.get(index)));
+    unsettled.or(moved);
+    return timedOut;
+  }
+
+  /**
+   * Begins and ends spells. It is called after a pass, so that an ask which the pass met at once is
+   * no spell. A parent's own spell counts only while nothing below it asks.
+   */
+  public void settleSpells() {
+    for (int i = unsettled.length() - 1; i >= 0; i = unsettled.previousSetBit(i - 1)) {
+      Queue queue = cluster.queues().all().get(i);
+      for (Of kind : Of.values()) {
+        boolean below = false;
+        for (Queue child : queue.children()) {
+          below = below || watch(child).of(kind).anyAsking;
+        }
+        boolean asking =
+            !below && isPastTimeout(queue, kind) && !ownAsk(queue, kind).equals(Resources.NONE);
+        watch(queue).of(kind).anyAsking = below || asking;
+        setAsking(queue, kind, asking);
+      }
+      if (queue.parent() != null) {
+        unsettled.set(queue.parent().index());
+      }
+    }
+    unsettled.clear();
+  }
+
+  /** Every queue's figures, by index. */
+  public List<QueueFigures.Starvation> figures(Of kind) {
+    List<Queue> queues = cluster.queues().all();
+    QueueFigures.Starvation[] figures = new QueueFigures.Starvation[queues.size()];
+    for (Queue queue : queues.reversed()) {
+      Shortfall own = watch(queue).of(kind);
+      long present = own.askingSince == Millis.NEVER ? 0 : cluster.now() - own.askingSince;
+      long total = own.endedMillis + present;
+      Resources asked = Resources.NONE;
+      for (Queue child : queue.children()) {
+        QueueFigures.Starvation below = figures[child.index()];
+        asked = asked.plus(below.ask());
+        present = Math.max(present, below.presentMillis());
+        total += below.totalMillis() - watch(child).of(kind).endedMillis;
+      }
+      figures[queue.index()] =
+          new QueueFigures.Starvation(
+              largerOf(asked, ownAsk(queue, kind)), present, total, own.spells);
+    }
+    return List.of(figures);
+  }
+
+  /**
+   * Restarts the clocks: events that were replayed may have broken the shortfalls that they timed.
+   */
+  public void forgetShortfalls() {
+    watches
+        .values()
+        .forEach(
+            watch -> {
+              watch.guarantee.shortSince = Millis.NEVER;
+              watch.fairShare.shortSince = Millis.NEVER;
+            });
+  }
+
+  public List<Snapshot.SavedShortfalls> save() {
+    return cluster.queues().all().stream()
+        .map(
+            queue ->
+                new Snapshot.SavedShortfalls(
+                    queue.path(), watch(queue).guarantee.save(), watch(queue).fairShare.save()))
+        .toList();
+  }
+
+  public void restore(List<Snapshot.SavedShortfalls> saved) {
+    for (Snapshot.SavedShortfalls each : saved) {
+      Watch watch = watch(requireNonNull(cluster.queues().find(each.queue())));
+      watch.guarantee.restore(each.guarantee());
+      watch.fairShare.restore(each.fairShare());
+    }
+  }
+
+  private Watch watch(Queue queue) {
+    return watches.computeIfAbsent(queue, _ -> new Watch());
+  }
+
+  private void followTree() {
+    treeVersion = cluster.changes().treeVersion();
+    unsettled.clear();
+    Set<Queue> removed = new HashSet<>(watches.keySet());
+    cluster.queues().all().forEach(removed::remove);
+    removed.forEach(
+        queue -> EnumSet.allOf(Of.class).forEach(kind -> setAsking(queue, kind, false)));
+    watches.keySet().removeAll(removed);
+    watches.values().forEach(watch -> watch.onOtherTerms.clear());
+    for (Queue leaf : cluster.queues().leaves()) {
+      for (Queue level : leaf.lineage()) {
+        if (!Terms.of(level).equals(Terms.of(leaf))) {
+          watch(level).onOtherTerms.putIfAbsent(Terms.of(leaf), new Shortfall());
+        }
+      }
+    }
+  }
+
+  private void time(Queue queue) {
+    Watch watch = watch(queue);
+    boolean isShort = false;
+    for (int d = 0; d < queue.guarantee().size(); d++) {
+      isShort |= missingGuarantee(queue, d) > 0;
+    }
+    watch.guarantee.setShort(isShort, cluster.now());
+    wakeAt(watch.guarantee.dueAt(queue.settings().guaranteeTimeout()));
+    timeFairShare(queue, Terms.of(queue), watch.fairShare);
+    watch.onOtherTerms.forEach((terms, shortfall) -> timeFairShare(queue, terms, shortfall));
+  }
+
+  /**
+   * The threshold only starts the clock: once that has run out, the queue is short of its whole
+   * share.
+   */
+  private void timeFairShare(Queue queue, Terms terms, Shortfall shortfall) {
+    Account account = queue.account();
+    boolean isShort =
+        shortfall.dueAt(terms.timeout()) <= cluster.now()
+            ? isUnder(queue, 1, account::occupied)
+            : isUnder(queue, terms.threshold(), account::use);
+    shortfall.setShort(isShort, cluster.now());
+    wakeAt(shortfall.dueAt(terms.timeout()));
+  }
+
+  private boolean isUnder(Queue queue, double fraction, IntToLongFunction use) {
+    boolean hasShare = false;
+    for (int d = 0; d < cluster.dimensions().size(); d++) {
+      double share = shares.of(queue, d);
+      if (share > 0 && use.applyAsLong(d) >= fraction * share) {
+        return false;
+      }
+      hasShare |= share > 0;
+    }
+    return hasShare;
+  }
+
+  private void wakeAt(long time) {
+    if (time > cluster.now()) {
+      nextTimeout = Math.min(nextTimeout, time);
+    }
+  }
+
+  private boolean isPastTimeout(Queue queue, Of kind) {
+    long timeout =
+        kind == Of.GUARANTEE
+            ? queue.settings().guaranteeTimeout()
+            : queue.settings().fairShareTimeout();
+    return watch(queue).of(kind).dueAt(timeout) <= cluster.now();
+  }
+
+  private Resources ownAsk(Queue queue, Of kind) {
+    if (!isPastTimeout(queue, kind)) {
+      return Resources.NONE;
+    }
+    return cluster
+        .dimensions()
+        .resources(
+            d ->
+                kind == Of.GUARANTEE
+                    ? missingGuarantee(queue, d)
+                    : Math.round(shares.of(queue, d)) - queue.account().occupied(d));
+  }
+
+  private static long missingGuarantee(Queue queue, int dimension) {
+    return Math.min(queue.guarantee().get(dimension), queue.account().demand(dimension))
+        - queue.account().occupied(dimension);
+  }
+
+  private Resources largerOf(Resources left, Resources right) {
+    Dimensions dimensions = cluster.dimensions();
+    return dimensions.resources(
+        d -> Math.max(left.get(dimensions.name(d)), right.get(dimensions.name(d))));
+  }
+
+  private void setAsking(Queue queue, Of kind, boolean asking) {
+    Shortfall own = watch(queue).of(kind);
+    if (asking == (own.askingSince != Millis.NEVER)) {
+      return;
+    }
+    for (Queue level = queue; level != null; level = level.parent()) {
+      Shortfall totals = watch(level).of(kind);
+      totals.spells += asking ? 1 : 0;
+      totals.endedMillis += asking ? 0 : cluster.now() - own.askingSince;
+    }
+    own.askingSince = asking ? cluster.now() : Millis.NEVER;
+  }
+}
