@@ -7,9 +7,6 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -57,9 +54,8 @@ public final class Agent implements AutoCloseable {
    * @throws IOException with a message for the operator, such as that another agent is using it
    */
   public static Agent start(AgentConfig config) throws IOException {
-    Path root = Files.createDirectories(config.data()).toRealPath();
-    Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
-    Agent agent = new Agent(config, new DataDirectory(root));
+
+    Agent agent = new Agent(config, DataDirectory.claim(config.data()));
     Thread.ofPlatform().name("janitor").daemon().start(agent::keepTidy);
     return agent;
   }

@@ -59,6 +59,7 @@ final class Session {
 
   /** Returns why the session ended. */
   Throwable run(HttpClient client, URI url, String token) {
+    supervisor.listen(this::fromSupervisor);
     try {
       String address = config.address() != null ? config.address() : localAddress(url);
       server.dial(client, url, token, () -> supervisor.describe(it -> greet(it, address)));
@@ -101,7 +102,7 @@ final class Session {
   private void greet(Report.Snapshot snapshot, String address) {
     Membership known = snapshot.membership();
     membership = known;
-    supervisor.listen(this::fromSupervisor);
+
     String cluster = known.cluster().isEmpty() ? null : known.cluster();
     server.send(
         List.of(

@@ -26,8 +26,6 @@ import java.util.zip.ZipOutputStream;
  * or an upgrade cannot pull them away from under it.
  */
 final class SupervisorProcess {
-  private static final String JAR = "supervisor.jar";
-
   /** A small, quick JVM: it holds little, and spends its time in system calls. */
   private static final List<String> JVM_OPTIONS =
       List.of(
@@ -66,7 +64,7 @@ final class SupervisorProcess {
             .redirectInput(new File("/dev/null"))
             .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
     builder.command().addAll(JVM_OPTIONS);
-    builder.command().addAll(List.of("-cp", JAR, Supervisor.class.getName()));
+    builder.command().addAll(List.of("-cp", DataDirectory.JAR, Supervisor.class.getName()));
     builder.environment().clear();
     builder.environment().put("LC_ALL", "C.UTF-8");
     try (BufferedReader output = builder.start().inputReader(UTF_8)) {
@@ -81,9 +79,9 @@ final class SupervisorProcess {
 
   /** Writes only what differs, so that a full disk does not keep an agent from restarting. */
   private void install() throws IOException {
-    Path installed = data.root().resolve(JAR);
+    Path installed = data.root().resolve(DataDirectory.JAR);
     if (!Files.exists(installed) || !Arrays.equals(Files.readAllBytes(installed), jar)) {
-      Path next = data.root().resolve(JAR + "." + System.nanoTime());
+      Path next = data.root().resolve(DataDirectory.JAR + "." + System.nanoTime());
       try {
         Files.move(Files.write(next, jar), installed, StandardCopyOption.ATOMIC_MOVE);
       } finally {

@@ -43,6 +43,14 @@ class JoinTest {
   }
 
   @Test
+  void aDirectoryThatHoldsOtherThingsIsRefused() throws IOException {
+    Files.createDirectories(node.data.resolve("checkpoints/model"));
+
+    assertThatThrownBy(node::open).hasMessageContaining("holds other files");
+    assertThat(node.data.toFile().list()).containsOnly("checkpoints");
+  }
+
+  @Test
   void aBadTokenIsToldToTheOperator() throws IOException {
     Agent agent = node.open();
     agent.join(List.of(node.server.url()), "wrong");

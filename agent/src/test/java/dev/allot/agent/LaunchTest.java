@@ -121,14 +121,18 @@ class LaunchTest extends SharedNodeTest {
   @Test
   void gangsLearnTheirPlacesAndGetFreePortsOfTheirOwn() throws IOException {
     AttemptId leader = member(node.nextAttempt(), null);
-    int port = node.server.take(ToServer.MasterPort.class).port();
-    member(node.nextAttempt(), null);
+    int port = port(leader);
+    AttemptId rival = member(node.nextAttempt(), null);
     AttemptId last = member(new AttemptId(leader.job(), 2, 1), port);
 
-    assertThat(node.server.take(ToServer.MasterPort.class).port()).isNotEqualTo(port);
+    assertThat(port(rival)).isNotEqualTo(port);
     new ServerSocket(port).close();
     assertThat(node.log(leader)).isEqualTo("0 3 0 2 h1 %d h1,h2,h1\n", port);
     assertThat(node.log(last)).isEqualTo("2 3 1 2 h1 %d h1,h2,h1\n", port);
+  }
+
+  private int port(AttemptId leader) {
+    return node.server.take(ToServer.MasterPort.class, it -> it.attempt().equals(leader)).port();
   }
 
   private AttemptId member(AttemptId attempt, Integer port) {

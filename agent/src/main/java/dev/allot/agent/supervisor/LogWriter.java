@@ -19,6 +19,7 @@ final class LogWriter {
   private @Nullable FileChannel channel;
   private long segment;
   private long position;
+  private long end;
   private long unmarkedLoss;
   private String loss = "";
 
@@ -29,7 +30,7 @@ final class LogWriter {
 
   /** The cursor after the last frame. */
   long end() {
-    return LogFormat.cursor(segment, position);
+    return end;
   }
 
   /** Why the log is incomplete, or empty. */
@@ -105,6 +106,7 @@ final class LogWriter {
       throw e;
     }
     position += LogFormat.HEADER_BYTES + length;
+    end = LogFormat.cursor(segment, position);
   }
 
   private FileChannel open() throws IOException {

@@ -6,8 +6,10 @@ import dev.allot.agent.linux.ProcessInfo;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,25 +70,21 @@ final class Orphans {
     }
     String environment = orphan.environment();
     String marker = Marker.in(environment);
-    Task candidate = null;
-    int candidates = 0;
-    for (Task task : running) {
-      if (task.leader().born() > orphan.born()) {
-        continue;
-      }
-      candidate = task;
-      candidates++;
-      if (task.marker().equals(marker) || task.hasSession(orphan.session())) {
-        candidates = 1;
-        break;
-      }
-    }
-    if (candidates == 1) {
+    List<Task> candidates =
+        running.stream().filter(it -> it.leader().born() <= orphan.born()).toList();
+    candidates = narrow(candidates, it -> it.marker().equals(marker));
+    candidates = narrow(candidates, it -> it.hasSession(orphan.session()));
+    if (candidates.size() == 1) {
       doubtedSince.remove(pid);
-      return candidate;
+      return candidates.getFirst();
     } else if (environment.isEmpty()) {
       doubtedSince.putIfAbsent(pid, loop.now());
     }
     return null;
+  }
+
+  private static List<Task> narrow(List<Task> candidates, Predicate<Task> clue) {
+    List<Task> fitting = candidates.stream().filter(clue).toList();
+    return fitting.isEmpty() ? candidates : fitting;
   }
 }
