@@ -74,8 +74,8 @@ public final class Fields {
 
   /** Free text that is short and safe to show, such as a job's name. */
   public static String name(Value value) {
-    String name = value.text();
-    if (name.isBlank() || name.length() > MAX_NAME) {
+    String name = value.text().strip();
+    if (name.isEmpty() || name.length() > MAX_NAME) {
       throw value.error("must have from 1 to " + MAX_NAME + " characters");
     } else if (!Texts.isPrintable(name)) {
       throw value.error(Texts.quote(name) + " has a control character or an invisible one");

@@ -1,5 +1,7 @@
 package dev.allot.api.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.nio.charset.CharacterCodingException;
 import java.util.HashMap;
@@ -57,7 +59,11 @@ final class YamlReader {
       String context =
           begun == 0 || begun == line ? "" : " (" + e.getContext() + " from line " + begun + ")";
       throw new InputException(
-          "", line, "not valid YAML or JSON: " + Texts.excerpt(e.getProblem() + context));
+          "",
+          line,
+          "not valid YAML or JSON: "
+              + Texts.excerpt(e.getProblem() + context)
+              + likelyCause(bytes, line));
     } catch (ReaderException e) {
       throw new InputException(
           "",
@@ -73,6 +79,20 @@ final class YamlReader {
               ? "the text is not UTF-8; save the file as UTF-8"
               : "not valid YAML or JSON: " + Texts.excerpt(String.valueOf(e.getMessage())));
     }
+  }
+
+  /** Two slips that the parser can only report by their effect, a line or so later. */
+  private static String likelyCause(byte[] bytes, int errorLine) {
+    int first = Math.max(1, errorLine - 1);
+    List<String> lines = new String(bytes, UTF_8).lines().skip(first - 1).limit(2).toList();
+    for (int i = 0; i < lines.size(); i++) {
+      if (lines.get(i).contains("\u00a0")) {
+        return "; line " + (first + i) + " has a no-break space where a plain one may belong";
+      } else if (lines.get(i).strip().startsWith("//")) {
+        return "; comments start with '#', not '//'";
+      }
+    }
+    return "";
   }
 
   private Mapping onlyDocument() {

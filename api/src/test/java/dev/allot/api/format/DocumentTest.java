@@ -64,6 +64,8 @@ class DocumentTest {
   @Test
   void syntaxErrorsHaveTheirLine() {
     assertRefused("a: 1\nb: [1, 2\nc: 3", "line 3: not valid YAML or JSON");
+    assertRefused("a:\u00a01\nb: 2", "line 1 has a no-break space");
+    assertRefused("{\n// note\n\"a\": 1}", "comments start with '#'");
     assertRefused("a:\n\tb: 1", "line 2: not valid YAML or JSON");
     assertRefused("{\n\t\"a\": 1,\n\t\"b\": \"x\"\n\t\"c\": 3\n}", "line 4: not valid");
   }
