@@ -1,0 +1,48 @@
+package dev.allot.sim;
+
+import dev.allot.api.format.Mapping;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.quota.QueueConfig;
+import dev.allot.core.quota.QueueSpec;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A cluster, a workload and what should come of them.
+ *
+ * @param submissions by time, and in file order within one instant; so are changes and expectations
+ * @param until {@link Millis#NEVER} runs until nothing more happens
+ * @param file the mapping that it was read from, so that errors can name their lines
+ */
+public record Scenario(
+    String about,
+    QueueConfig queues,
+    List<NodeSpec> nodes,
+    List<Submission> submissions,
+    List<Change> changes,
+    long until,
+    List<Expectation> expectations,
+    Mapping file) {
+
+  /**
+   * A job, and how its tasks behave.
+   *
+   * @param runtime the work in each task; what a checkpoint has saved is not done again
+   * @param exitsAfter from the signal
+   */
+  public record Submission(
+      long at, JobSpec spec, long runtime, long exitsAfter, long checkpointEvery, Mapping source) {}
+
+  /** Something that an operator, or a fault, does to the running cluster. */
+  public sealed interface Change {
+    long at();
+
+    record Cancel(long at, String job) implements Change {}
+
+    record NodeDown(long at, String node) implements Change {}
+
+    /** Replaces the entries named. */
+    record Queues(long at, Map<String, QueueSpec> entries, Mapping source) implements Change {}
+  }
+}

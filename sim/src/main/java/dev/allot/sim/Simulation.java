@@ -1,0 +1,226 @@
+package dev.allot.sim;
+
+import dev.allot.api.format.Durations;
+import dev.allot.api.format.Mapping;
+import dev.allot.api.format.Texts;
+import dev.allot.api.wire.EventLine;
+import dev.allot.core.Millis;
+import dev.allot.core.Refusal;
+import dev.allot.core.Scheduler;
+import dev.allot.core.event.Event;
+import dev.allot.core.explain.Explanation;
+import dev.allot.core.figures.Figures;
+import dev.allot.core.job.Admission;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.quota.QueueConfig;
+import dev.allot.core.quota.QueueSpec;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * Runs a scenario on the real scheduler with a virtual clock. The same scenario always gives the
+ * same events.
+ */
+public final class Simulation {
+  /** Without an {@code until}, a scenario is over when nothing is due for this long. */
+  private static final long QUIET_FOR = Millis.DAY;
+
+  /** Watches a simulation as it runs. */
+  public interface Observer {
+    Observer NONE = new Observer() {};
+
+    default void event(Supplier<EventLine> line) {}
+
+    /** Called when an instant is over, and the state will stand until the next. */
+    default void settled(Simulation simulation) {}
+  }
+
+  private final Scenario scenario;
+  private final Observer observer;
+  private final Scheduler scheduler = new Scheduler();
+  private final VirtualTasks tasks = new VirtualTasks(scheduler);
+  private final History history = new History();
+  private final Deque<Scenario.Submission> submissions;
+  private final Deque<Scenario.Change> changes;
+  private final Map<String, Long> jobIds = new LinkedHashMap<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final List<Expectation.Failure> failures = new ArrayList<>();
+  private int checks;
+  private long now;
+
+  private Simulation(Scenario scenario, Observer observer) {
+    this.scenario = scenario;
+    this.observer = observer;
+    this.submissions = new ArrayDeque<>(scenario.submissions());
+    this.changes = new ArrayDeque<>(scenario.changes());
+  }
+
+  /**
+   * Throws an {@link InputException} for a queue tree that the scheduler refuses, or a job with no
+   * leaf to go in.
+   */
+  public static Simulation run(Scenario scenario, Observer observer) {
+    Simulation simulation = new Simulation(scenario, observer);
+    simulation.run();
+    return simulation;
+  }
+
+  public Scenario scenario() {
+    return scenario;
+  }
+
+  public long now() {
+    return now;
+  }
+
+  public History history() {
+    return history;
+  }
+
+  public Figures figures() {
+    return scheduler.figures(now);
+  }
+
+  /** Why each job that still has a waiting task waits, by name. */
+  public Map<String, Explanation> waiting(int most) {
+    Map<String, Explanation> waiting = new LinkedHashMap<>();
+    scheduler.jobs().stream()
+        .filter(job -> job.tasks().pending() > 0)
+        .limit(most)
+        .forEach(
+            job -> waiting.put(job.spec().name(), scheduler.explain(now, job.id()).orElseThrow()));
+    return waiting;
+  }
+
+  public List<String> warnings() {
+    return Collections.unmodifiableList(warnings);
+  }
+
+  /** How many checks were made. */
+  public int checks() {
+    return checks;
+  }
+
+  public List<Expectation.Failure> failures() {
+    return Collections.unmodifiableList(failures);
+  }
+
+  private void run() {
+    scenario.nodes().forEach(node -> scheduler.joinNode(0, node));
+    configure(scenario.queues(), scenario.file());
+    settle(0);
+    for (Expectation expectation : scenario.expectations()) {
+      if (expectation.at() <= scenario.until() || expectation.at() == Millis.NEVER) {
+        runTo(Math.min(expectation.at(), scenario.until()));
+        checks += expectation.checks().size();
+        failures.addAll(expectation.failures(this));
+      }
+    }
+    runTo(scenario.until());
+  }
+
+  private void runTo(long end) {
+    for (long next = nextInstant(end); next < end; next = nextInstant(end)) {
+      settle(next);
+    }
+    if (end != Millis.NEVER && end > now) {
+      settle(end);
+    }
+  }
+
+  private long nextInstant(long end) {
+    long wake = scheduler.nextWake();
+    long input =
+        Math.min(
+            submissions.isEmpty() ? Millis.NEVER : submissions.element().at(),
+            changes.isEmpty() ? Millis.NEVER : changes.element().at());
+    long work = Math.min(input, tasks.nextExit());
+    return end == Millis.NEVER && work == Millis.NEVER && wake - now > QUIET_FOR
+        ? Millis.NEVER
+        : Math.min(work, wake);
+  }
+
+  /**
+   * Everything due is taken in before the scheduler runs, and it runs until nothing more is due.
+   */
+  private void settle(long instant) {
+    now = instant;
+    do {
+      tasks.report(now);
+      publish();
+      while (!changes.isEmpty() && changes.element().at() <= now) {
+        apply(changes.remove());
+        publish();
+      }
+      while (!submissions.isEmpty() && submissions.element().at() <= now) {
+        submit(submissions.remove());
+        publish();
+      }
+      if (tasks.nextExit() > now) {
+        scheduler.schedule(now);
+        publish();
+      }
+    } while (tasks.nextExit() <= now || scheduler.nextWake() <= now);
+    observer.settled(this);
+  }
+
+  private void apply(Scenario.Change change) {
+    switch (change) {
+      case Scenario.Change.Cancel cancel -> {
+        Long id = jobIds.get(cancel.job());
+        if (id == null || !scheduler.cancel(now, id)) {
+          warn("there is no unfinished job " + Texts.quote(cancel.job()) + " to cancel");
+        }
+      }
+      case Scenario.Change.NodeDown down -> scheduler.loseNode(now, down.node());
+      case Scenario.Change.Queues queues -> {
+        Map<String, QueueSpec> entries = new HashMap<>(scheduler.queueConfig().queues());
+        entries.putAll(queues.entries());
+        configure(new QueueConfig(scheduler.queueConfig().root(), entries), queues.source());
+      }
+    }
+  }
+
+  private void configure(QueueConfig config, Mapping source) {
+    try {
+      scheduler.configure(now, config, /* force= */ true).forEach(this::warn);
+    } catch (Refusal refusal) {
+      throw source.locate(refusal);
+    }
+  }
+
+  private void submit(Scenario.Submission submission) {
+    JobSpec spec = submission.spec();
+    try {
+      Admission admission = scheduler.submit(now, spec);
+      jobIds.put(spec.name(), admission.job());
+      tasks.admit(admission.job(), submission);
+      admission.warnings().forEach(warning -> warn(spec.name() + ": " + warning));
+    } catch (Refusal refusal) {
+      if (refusal.kind() == Refusal.Kind.INVALID) {
+        throw submission.source().locate(refusal);
+      }
+      history.reject(spec.name(), refusal.getMessage());
+      observer.event(() -> EventLine.rejected(now, spec.name(), spec, refusal.getMessage()));
+    }
+  }
+
+  private void warn(String warning) {
+    warnings.add("at " + Durations.exact(now) + ", " + warning);
+  }
+
+  private void publish() {
+    for (Event event : scheduler.drainEvents()) {
+      history.add(event);
+      tasks.obey(event);
+      observer.event(() -> EventLine.of(event, history::nameOf));
+    }
+  }
+}
