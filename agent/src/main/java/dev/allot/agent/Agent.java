@@ -32,8 +32,7 @@ public final class Agent implements AutoCloseable {
   private final AgentConfig config;
   private final DataDirectory data;
   private final SupervisorProcess supervisorProcess;
-  private final CompletableFuture<HttpClient> client =
-      CompletableFuture.supplyAsync(Agent::newClient, Thread.ofPlatform().daemon()::start);
+
   private final CompletableFuture<Void> joined = new CompletableFuture<>();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private volatile SupervisorLink supervisor;
@@ -55,6 +54,8 @@ public final class Agent implements AutoCloseable {
    */
   public static Agent start(AgentConfig config) throws IOException {
 
+    // Loads the client's classes while the supervisor starts.
+    Thread.ofPlatform().daemon().start(() -> ServerLink.newClient(List.of()).shutdownNow());
     Agent agent = new Agent(config, DataDirectory.claim(config.data()));
     Thread.ofPlatform().name("janitor").daemon().start(agent::keepTidy);
     return agent;
@@ -87,16 +88,16 @@ public final class Agent implements AutoCloseable {
     synchronized (this) {
       supervisor.close();
     }
-    client.join().shutdownNow();
   }
 
   private void stayJoined(List<URI> servers, String token) {
+    HttpClient client = ServerLink.newClient(servers);
     long retryMillis = FIRST_RETRY_MILLIS;
     for (int tries = 0; !closed.isDone(); tries++) {
       URI server = servers.get(tries % servers.size());
       try {
         Session next = nextSession(server);
-        Throwable why = next.run(client.join(), server, token);
+        Throwable why = next.run(client, server, token);
         retryMillis = next.hasJoined() ? FIRST_RETRY_MILLIS : retryMillis;
         if (why instanceof Session.Refused && joined.completeExceptionally(why)) {
           retryMillis = LONGEST_RETRY_MILLIS;
@@ -110,6 +111,7 @@ public final class Agent implements AutoCloseable {
       Futures.completes(closed, ThreadLocalRandom.current().nextLong(retryMillis / 2, retryMillis));
       retryMillis = Math.min(retryMillis * 3 / 2, LONGEST_RETRY_MILLIS);
     }
+    client.shutdownNow();
   }
 
   private synchronized Session nextSession(URI server) throws IOException {
@@ -167,14 +169,6 @@ public final class Agent implements AutoCloseable {
         janitor.sweep(live, now);
       }
     }
-  }
-
-  private static HttpClient newClient() {
-    // Messages are handled on the thread that reads them, which saves a hand-over for each launch.
-    return HttpClient.newBuilder()
-        .proxy(HttpClient.Builder.NO_PROXY)
-        .executor(Runnable::run)
-        .build();
   }
 
   private static String describe(Throwable why) {

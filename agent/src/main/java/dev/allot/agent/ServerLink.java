@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -15,6 +16,8 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** One WebSocket to a server. What is sent while a write is under way leaves as one batch. */
@@ -33,6 +36,22 @@ final class ServerLink implements WebSocket.Listener {
   ServerLink(Consumer<List<ToAgent>> listener, Consumer<Throwable> onBreak) {
     this.listener = listener;
     this.onBreak = onBreak;
+  }
+
+  /** A client that can reach these servers. */
+  static HttpClient newClient(List<URI> servers) {
+    // Messages are handled on the thread that reads them, which saves a hand-over for each launch.
+    HttpClient.Builder builder =
+        HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).executor(Runnable::run);
+    if (servers.stream().allMatch(server -> "http".equals(server.getScheme()))) {
+      try {
+        // A blank context, since the default one takes 150 ms to read certificates.
+        builder.sslContext(SSLContext.getInstance("TLS")).sslParameters(new SSLParameters());
+      } catch (NoSuchAlgorithmException e) {
+        throw new IllegalStateException("every JDK has TLS", e);
+      }
+    }
+    return builder.build();
   }
 
   /** Returns at once. */
