@@ -111,6 +111,17 @@ class LaunchTest extends SharedNodeTest {
   }
 
   @Test
+  void anOperatorMayRemoveTheDirectoriesThatFillUp() {
+    node.exit(node.run("cd " + node.data + " && rm -r logs scratch checkpoints"));
+
+    AttemptId attempt =
+        node.run(Launch.of(List.of("sh", "-c", "touch $ALLOT_CHECKPOINT_FILE; exec sleep 600")));
+
+    assertThat(node.server.take(ToServer.Checkpointed.class).attempt()).isEqualTo(attempt);
+    assertThat(node.stop(attempt, TestNode.LONG_GRACE).code()).isEqualTo(143);
+  }
+
+  @Test
   void manyTasksAtOnceEachGetTheirOwnCode() {
     List<AttemptId> attempts =
         Stream.generate(() -> node.run("exit $((ALLOT_JOB_ID % 100))")).limit(300).toList();

@@ -48,6 +48,7 @@ final class Attempts {
     checkpoints = new Checkpoints(data, loop, files, reports);
     followers = new Followers(loop, this::answer);
     strays = new Strays(journal, loop, this::lose);
+    makeDirectories();
   }
 
   boolean hasProcesses() {
@@ -69,6 +70,7 @@ final class Attempts {
   void commit() throws IOException {
     if (!unlaunched.isEmpty()) {
       journal.sync();
+      makeDirectories();
       for (Request.Start start : List.copyOf(unlaunched.values())) {
         data.log(start.attempt()).toFile().createNewFile();
         unlaunched.remove(start.attempt());
@@ -80,6 +82,14 @@ final class Attempts {
 
   void killAll() {
     tasks.killAll();
+  }
+
+  /** Done before each launch, since an operator who is short of space may have removed one. */
+  private void makeDirectories() throws IOException {
+    data.logs().toFile().mkdir();
+    data.scratch().toFile().mkdir();
+    data.checkpoints().toFile().mkdir();
+    checkpoints.watchDirectory();
   }
 
   private void describe() {

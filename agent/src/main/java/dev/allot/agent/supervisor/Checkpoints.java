@@ -21,14 +21,20 @@ final class Checkpoints {
 
   private final DataDirectory data;
   private final EventLoop loop;
+  private final DirectoryWatcher files;
   private final Consumer<Report> reports;
   private final Map<String, Watch> running = new HashMap<>();
 
-  Checkpoints(DataDirectory data, EventLoop loop, DirectoryWatcher files, Consumer<Report> reports)
-      throws IOException {
+  Checkpoints(
+      DataDirectory data, EventLoop loop, DirectoryWatcher files, Consumer<Report> reports) {
     this.data = data;
     this.loop = loop;
     this.reports = reports;
+    this.files = files;
+  }
+
+  /** To be called when the directory may be a new one. */
+  void watchDirectory() throws IOException {
     files.watch(data.checkpoints(), DirectoryWatcher.TOUCHED, this::touched);
   }
 

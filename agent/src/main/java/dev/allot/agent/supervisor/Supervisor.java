@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * The supervisor's main loop. It is started in the data directory, and prints one line: {@link
@@ -36,9 +35,7 @@ public final class Supervisor {
 
   private Supervisor(DataDirectory data) throws IOException {
     this.data = data;
-    for (Path directory : List.of(data.logs(), data.scratch(), data.checkpoints())) {
-      Files.createDirectories(directory);
-    }
+
     String[] strangeLogs = Files.exists(data.journal()) ? null : data.logs().toFile().list();
     if (strangeLogs != null && strangeLogs.length > 0) {
       throw new IOException(
