@@ -29,7 +29,16 @@ public record Expectation(long at, List<Check> checks) {
   public record Failure(Duration at, int line, String check, String message) {}
 
   private static final List<String> KEYS =
-      List.of("running", "preempted", "preempted_at_most", "started", "reasons", "rejected");
+      List.of(
+          "running",
+          "preempted",
+          "preempted_at_most",
+          "started",
+          "reasons",
+          "rejected",
+          "vars",
+          "snapshot",
+          "jmx");
 
   static Expectation read(Mapping entry, Set<String> jobs) {
     entry.allowOnly(KEYS, "at");
@@ -79,6 +88,9 @@ public record Expectation(long at, List<Check> checks) {
           equal(
               setOf(value, job -> ScenarioFile.known(job.text(), job, "job", jobs)),
               simulation -> new TreeSet<>(simulation.history().rejected().keySet()));
+      case "vars" -> MetricChecks.vars(value);
+      case "snapshot" -> MetricChecks.snapshot(value);
+      case "jmx" -> MetricChecks.jmx(value);
       default -> throw new IllegalArgumentException(key);
     };
   }

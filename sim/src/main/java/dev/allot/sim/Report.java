@@ -1,8 +1,12 @@
 package dev.allot.sim;
 
+import dev.allot.api.metrics.AuroraVars;
+import dev.allot.api.metrics.MesosSnapshot;
+import dev.allot.api.metrics.QueueBean;
 import dev.allot.api.wire.Preemption;
 import dev.allot.api.wire.QueueList;
 import dev.allot.api.wire.Waiting;
+import dev.allot.core.figures.Figures;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +18,7 @@ import java.util.Set;
  *
  * @param waiting why the first few jobs that still wait do so
  * @param preemptions the ledger
+ * @param jmx the attributes of each queue's bean, by its path
  */
 public record Report(
     String about,
@@ -30,11 +35,15 @@ public record Report(
     Map<String, String> rejectedBecause,
     Map<String, Waiting> waiting,
     QueueList queues,
-    List<Preemption> preemptions) {
+    List<Preemption> preemptions,
+    Map<String, Long> vars,
+    Map<String, Number> snapshot,
+    Map<String, Map<String, Number>> jmx) {
   private static final int MOST_EXPLAINED = 10;
 
   public static Report of(Simulation simulation) {
     History history = simulation.history();
+    Figures figures = simulation.figures();
     Map<String, Waiting> waiting = new LinkedHashMap<>();
     simulation
         .waiting(MOST_EXPLAINED)
@@ -53,7 +62,10 @@ public record Report(
         List.copyOf(history.rejected().keySet()),
         history.rejected(),
         waiting,
-        QueueList.of(simulation.figures()),
-        history.ledger());
+        QueueList.of(figures),
+        history.ledger(),
+        AuroraVars.of(figures),
+        MesosSnapshot.of(figures).values(),
+        QueueBean.attributesByPath(figures));
   }
 }

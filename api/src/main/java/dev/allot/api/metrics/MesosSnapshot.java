@@ -1,0 +1,144 @@
+package dev.allot.api.metrics;
+
+import dev.allot.core.figures.Figures;
+import dev.allot.core.figures.QueueFigures;
+import dev.allot.core.job.Outcome;
+import dev.allot.core.resource.Resources;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Collects the keys of Mesos's {@code /metrics/snapshot}. */
+public final class MesosSnapshot {
+  private static final Map<String, String> STANDARD_NAMES =
+      Map.of(
+          Resources.CPU, "cpus",
+          Resources.MEMORY, "mem",
+          Resources.DISK, "disk",
+          Resources.GPU, "gpus");
+
+  private final SortedMap<String, Number> values = new TreeMap<>();
+
+  /** The master's and the allocator's keys that the scheduler's figures can tell. */
+  public static MesosSnapshot of(Figures figures) {
+    MesosSnapshot snapshot = new MesosSnapshot();
+    snapshot.master(figures);
+    snapshot.allocator(figures);
+    figures.queues().stream().skip(1).forEach(snapshot::role);
+    return snapshot;
+  }
+
+  public SortedMap<String, Number> values() {
+    return Collections.unmodifiableSortedMap(values);
+  }
+
+  public void put(String key, long value) {
+    values.put(key, value);
+  }
+
+  public void put(String key, double value) {
+    values.put(key, Readings.plain(value));
+  }
+
+  /** The keys that a master and an agent both have for each standard resource. */
+  public void putResources(String prefix, Resources total, Resources used) {
+    STANDARD_NAMES.forEach(
+        (resource, name) -> {
+          putAmount(prefix + name + "_total", resource, total.get(resource));
+          putAmount(prefix + name + "_used", resource, used.get(resource));
+          put(
+              prefix + name + "_percent",
+              total.get(resource) == 0
+                  ? 0
+                  : (double) used.get(resource) / (double) total.get(resource));
+        });
+  }
+
+  /** The keys that a master and an agent both have for tasks. */
+  public void putTasks(String prefix, long running, long stopping, Map<Outcome, Long> ended) {
+    put(prefix + "tasks_running", running - stopping);
+    put(prefix + "tasks_killing", stopping);
+    for (Outcome outcome : Outcome.values()) {
+      values.merge(
+          prefix + "tasks_" + state(outcome),
+          ended.getOrDefault(outcome, 0L),
+          (some, more) -> some.longValue() + more.longValue());
+    }
+  }
+
+  private void master(Figures figures) {
+    QueueFigures.Gauges now = figures.root().now();
+    long jobs = (long) now.pendingJobs() + now.runningJobs();
+    long unreachable = (long) figures.nodes() - figures.reachableNodes();
+    putResources("master/", figures.capacity(), now.running().resources());
+    putTasks(
+        "master/",
+        now.running().tasks(),
+        now.stopping().tasks(),
+        figures.root().total().attemptsEnded());
+    put("master/tasks_staging", now.held().tasks());
+    put("master/frameworks_active", jobs);
+    put("master/frameworks_connected", jobs);
+    put("master/slaves_active", figures.reachableNodes());
+    put("master/slaves_connected", figures.reachableNodes());
+    put("master/slaves_inactive", unreachable);
+    put("master/slaves_disconnected", unreachable);
+    put("master/slaves_unreachable", unreachable);
+    put("master/slave_registrations", figures.nodesJoined());
+    put("master/slave_removals", figures.nodesLost());
+  }
+
+  private void allocator(Figures figures) {
+    Set<String> resources = new HashSet<>(STANDARD_NAMES.keySet());
+    resources.addAll(figures.capacity().names());
+    for (String resource : resources) {
+      String prefix = "allocator/mesos/resources/" + name(resource);
+      putAmount(prefix + "/total", resource, figures.capacity().get(resource));
+      putAmount(prefix + "/offered_or_allocated", resource, taken(figures.root(), resource));
+    }
+  }
+
+  private void role(QueueFigures queue) {
+    String prefix = "allocator/mesos/quota/roles/" + queue.path() + "/resources/";
+    putAmounts(prefix, queue.guarantee().amounts(), "/guarantee");
+    putAmounts(prefix, queue.limit(), "/limit");
+    putAmounts(prefix, queue.now().running().resources().amounts(), "/consumed");
+    Set<String> withQuota = new HashSet<>(queue.guarantee().names());
+    withQuota.addAll(queue.limit().keySet());
+    for (String resource : withQuota) {
+      putAmount(
+          prefix + name(resource) + "/offered_or_allocated", resource, taken(queue, resource));
+    }
+    put("allocator/mesos/roles/" + queue.path() + "/shares/dominant", queue.dominantShare());
+  }
+
+  private void putAmounts(String prefix, Map<String, Long> amounts, String suffix) {
+    amounts.forEach(
+        (resource, amount) -> putAmount(prefix + name(resource) + suffix, resource, amount));
+  }
+
+  private void putAmount(String key, String resource, long amount) {
+    values.put(key, Readings.amount(resource, amount));
+  }
+
+  private static long taken(QueueFigures queue, String resource) {
+    QueueFigures.Gauges now = queue.now();
+    return now.running().resources().get(resource) + now.held().resources().get(resource);
+  }
+
+  private static String name(String resource) {
+    return STANDARD_NAMES.getOrDefault(resource, resource);
+  }
+
+  private static String state(Outcome outcome) {
+    return switch (outcome) {
+      case FINISHED -> "finished";
+      case FAILED -> "failed";
+      case PREEMPTED, CANCELLED -> "killed";
+      case LOST -> "lost";
+    };
+  }
+}
