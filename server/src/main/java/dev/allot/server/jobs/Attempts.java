@@ -1,0 +1,165 @@
+package dev.allot.server.jobs;
+
+import dev.allot.api.wire.AttemptStatus;
+import dev.allot.core.event.Event;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Outcome;
+import dev.allot.core.job.Sequel;
+import dev.allot.core.job.StopCause;
+import dev.allot.server.http.Page;
+import dev.allot.server.loop.Batch;
+import dev.allot.server.loop.Participant;
+import dev.allot.server.store.Row;
+import dev.allot.server.store.Select;
+import dev.allot.server.store.Store;
+import dev.allot.server.store.Writer;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Every start of every task, and how it ended. */
+public final class Attempts implements Participant {
+  private static final String ONE = " WHERE job = ? AND task = ? AND attempt = ?";
+
+  /**
+   * Where an attempt ran.
+   *
+   * @param seq rises with the order of starting
+   * @param taskOver whether it has ended and its task will not start again
+   */
+  public record Start(long seq, AttemptId id, String node, boolean ended, boolean taskOver) {}
+
+  private final Store store;
+
+  public Attempts(Store store) {
+    this.store = store;
+  }
+
+  /** A job's attempts in the order of their starts, narrowed by whatever is given. */
+  public List<Start> startedAfter(
+      long seq, long job, @Nullable Integer task, @Nullable Integer attempt, int limit) {
+    // One task's attempts start in the order of their numbers, which the primary key has.
+    return of(job, task)
+        .whereGiven("attempt = ?", attempt)
+        .where(task == null ? "seq > ?" : "seq + 0 > ?", seq)
+        .orderBy(task == null ? "seq" : "attempt")
+        .limit(limit)
+        .list(store, Attempts::startOf);
+  }
+
+  public Optional<Start> startedAt(long seq, long job) {
+    return of(job, null).where("seq = ?", seq).first(store, Attempts::startOf);
+  }
+
+  /** That attempt of a task or, if none is named, its latest. */
+  public Optional<Start> find(long job, int task, @Nullable Integer attempt) {
+    return of(job, task)
+        .whereGiven("attempt = ?", attempt)
+        .orderBy("attempt DESC")
+        .limit(1)
+        .first(store, Attempts::startOf);
+  }
+
+  Page<AttemptStatus> list(
+      AttemptId after, @Nullable Integer task, Set<Outcome> outcomes, int limit) {
+    return Page.of(
+        of(after.job(), task)
+            .where("(task, attempt) > (?, ?)", after.task(), after.attempt())
+            .whereAnyOf("outcome", outcomes)
+            .orderBy("task, attempt")
+            .limit(limit + 1L)
+            .list(store, Attempts::statusOf),
+        limit);
+  }
+
+  public static void setMasterPort(Writer writer, AttemptId id, int port) {
+    writer.execute(
+        "UPDATE attempts SET master_port = ?" + ONE, port, id.job(), id.task(), id.attempt());
+  }
+
+  /** The port of the gang that an attempt is in, once its task 0 has chosen one. */
+  public static Optional<Integer> masterPort(Writer writer, AttemptId member) {
+    return writer.find(
+        "SELECT master_port FROM attempts" + ONE + " AND master_port IS NOT NULL",
+        row -> row.integer("master_port"),
+        member.job(),
+        0,
+        member.attempt());
+  }
+
+  @Override
+  public void record(Batch batch, long seq, Event event) {
+    if (!(event instanceof Event.OfAttempt about)) {
+      return;
+    }
+    Writer writer = batch.writer();
+    AttemptId id = about.attempt();
+    switch (about) {
+      case Event.Started started ->
+          writer.execute(
+              "INSERT INTO attempts (job, task, attempt, seq, node, started_at) VALUES (?, ?, ?, ?,"
+                  + " ?, ?)",
+              id.job(),
+              id.task(),
+              id.attempt(),
+              seq,
+              started.node(),
+              started.at());
+      case Event.Preempting _ -> setStopCause(writer, id, StopCause.PREEMPTION);
+      case Event.Stopping stop -> setStopCause(writer, id, stop.cause());
+      case Event.Ended ended ->
+          writer.execute(
+              "UPDATE attempts SET ended_at = ?, outcome = ?, sequel = ?, exit_code = ?, detail ="
+                  + " nullif(?, '')"
+                  + ONE,
+              ended.endedAt(),
+              ended.outcome(),
+              ended.sequel(),
+              ended.exitCode(),
+              ended.detail(),
+              id.job(),
+              id.task(),
+              id.attempt());
+      case Event.Checkpointed _, Event.Stuck _ -> {}
+    }
+  }
+
+  private static void setStopCause(Writer writer, AttemptId id, StopCause cause) {
+    writer.execute(
+        "UPDATE attempts SET stop_cause = ?" + ONE, cause, id.job(), id.task(), id.attempt());
+  }
+
+  private static Select of(long job, @Nullable Integer task) {
+    return new Select("* FROM attempts").where("job = ?", job).whereGiven("task = ?", task);
+  }
+
+  private static Start startOf(Row row) {
+    Sequel sequel = row.choiceOrNull("sequel", Sequel.class);
+    boolean taskOver =
+        sequel != null
+            && switch (sequel) {
+              case AWAIT_GANG, REQUEUE, RETRY -> false;
+              case SUCCEEDED, FAILED, CANCELLED, PREEMPTED -> true;
+            };
+    return new Start(
+        row.number("seq"),
+        new AttemptId(row.number("job"), row.integer("task"), row.integer("attempt")),
+        row.text("node"),
+        sequel != null,
+        taskOver);
+  }
+
+  private static AttemptStatus statusOf(Row row) {
+    return new AttemptStatus(
+        row.integer("task"),
+        row.integer("attempt"),
+        row.text("node"),
+        row.time("started_at"),
+        row.choiceOrNull("stop_cause", StopCause.class),
+        row.timeOrNull("ended_at"),
+        row.choiceOrNull("outcome", Outcome.class),
+        row.integerOrNull("exit_code"),
+        row.textOrNull("detail"));
+  }
+}

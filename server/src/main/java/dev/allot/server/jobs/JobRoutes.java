@@ -1,0 +1,108 @@
+package dev.allot.server.jobs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.allot.api.wire.AttemptPage;
+import dev.allot.api.wire.AttemptStatus;
+import dev.allot.api.wire.JobPage;
+import dev.allot.api.wire.JobStatus;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.JobState;
+import dev.allot.core.job.Outcome;
+import dev.allot.server.http.Call;
+import dev.allot.server.http.Follower;
+import dev.allot.server.http.Followers;
+import dev.allot.server.http.Page;
+import dev.allot.server.http.Routes;
+import dev.allot.server.loop.Loop;
+import io.javalin.http.HandlerType;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** Shows, follows and cancels jobs. */
+public final class JobRoutes {
+  /** The path of one job, below which other parts add theirs. */
+  public static final String JOB = Routes.API + "/jobs/{id}";
+
+  private static final Pattern ATTEMPT_CURSOR = Pattern.compile("[0-9]{1,9}\\.[0-9]{1,9}");
+
+  /** Merges the changes of a job of many quick tasks. */
+  private static final Duration WATCH_PAUSE = Duration.ofMillis(20);
+
+  private final Loop loop;
+  private final Jobs jobs;
+  private final Attempts attempts;
+  private final Followers followers;
+
+  public JobRoutes(Loop loop, Jobs jobs, Attempts attempts, Followers followers) {
+    this.loop = loop;
+    this.jobs = jobs;
+    this.attempts = attempts;
+    this.followers = followers;
+  }
+
+  public void addTo(Routes routes) {
+    routes.get(
+        Routes.API + "/jobs", this::list, "state", "queue", "user", "search", "limit", "cursor");
+    routes.get(JOB, call -> call.reply(jobs.require(call)));
+    routes.add(HandlerType.DELETE, JOB, this::cancel);
+    routes.get(JOB + "/watch", this::watch);
+    routes.get(JOB + "/attempts", this::listAttempts, "task", "outcome", "limit", "cursor");
+  }
+
+  private void list(Call call) {
+    Jobs.Filter filter =
+        new Jobs.Filter(
+            call.choices("state", JobState.class),
+            call.text("queue"),
+            call.text("user"),
+            call.text("search"),
+            call.number("cursor"));
+    Page<JobStatus> page = jobs.list(filter, call.limit());
+    call.reply(new JobPage(page.items(), page.next(JobStatus::id)));
+  }
+
+  private void cancel(Call call) {
+    long id = call.id();
+    loop.execute(batch -> batch.scheduler().cancel(batch.now(), id));
+    call.reply(jobs.require(call));
+  }
+
+  private void watch(Call call) throws IOException, InterruptedException {
+    try (Follower follower = followers.open(call, call.id())) {
+      JobStatus sent = null;
+      while (true) {
+        JobStatus job = jobs.require(call);
+        if (!job.equals(sent)) {
+          follower.send(job);
+          sent = job;
+        }
+        if (job.finished()) {
+          return;
+        }
+        follower.awaitChange();
+        if (job.count() > 1) {
+          Thread.sleep(WATCH_PAUSE);
+        }
+      }
+    }
+  }
+
+  private void listAttempts(Call call) {
+    JobStatus job = jobs.require(call);
+    String[] cursor =
+        requireNonNullElse(call.matching("cursor", ATTEMPT_CURSOR, "the 'next' of a page"), "0.0")
+            .split("\\.", 2);
+    AttemptId after =
+        new AttemptId(call.id(), Integer.parseInt(cursor[0]), Integer.parseInt(cursor[1]));
+    Page<AttemptStatus> page =
+        attempts.list(
+            after,
+            call.integer("task", 0, job.count() - 1),
+            call.choices("outcome", Outcome.class),
+            call.limit());
+    call.reply(
+        new AttemptPage(page.items(), page.next(last -> last.task() + "." + last.attempt())));
+  }
+}

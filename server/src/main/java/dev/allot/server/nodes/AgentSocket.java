@@ -1,0 +1,104 @@
+package dev.allot.server.nodes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.api.agent.Protocol;
+import dev.allot.api.agent.ToAgent;
+import dev.allot.api.agent.ToServer;
+import dev.allot.api.format.Fields;
+import dev.allot.api.format.Texts;
+import dev.allot.api.format.Value;
+import dev.allot.server.loop.Loop;
+import io.javalin.websocket.WsConfig;
+import io.javalin.websocket.WsContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decodes and checks what agents send, and hands to the loop only what needs it. */
+public final class AgentSocket {
+  private static final Logger LOG = LoggerFactory.getLogger(AgentSocket.class);
+  private static final String SESSION = "session";
+  private static final String GREETED = "greeted";
+
+  private final Loop loop;
+  private final Agents agents;
+
+  public AgentSocket(Loop loop, Agents agents) {
+    this.loop = loop;
+    this.agents = agents;
+  }
+
+  public void configure(WsConfig socket) {
+    socket.onConnect(
+        context -> {
+          Session session = new Session(context.session);
+          context.attribute(SESSION, session);
+          session.start(() -> loop.post(batch -> agents.disconnected(batch, session)));
+        });
+    socket.onMessage(
+        context -> {
+          Session session = sessionOf(context);
+          try {
+            receive(context, session, Protocol.readToServer(context.message()));
+          } catch (RuntimeException e) {
+            session.refuse(
+                "it broke the protocol: " + Texts.printable(String.valueOf(e.getMessage())));
+          }
+        });
+    socket.onClose(context -> sessionOf(context).close());
+    socket.onError(context -> LOG.debug("An agent's socket failed", context.error()));
+  }
+
+  private void receive(WsContext context, Session session, List<ToServer> messages) {
+    session.heard();
+    List<Agents.Report> reports = new ArrayList<>();
+    for (ToServer message : messages) {
+      if ((message instanceof ToServer.Hello) == (context.attribute(GREETED) != null)) {
+        throw new IllegalArgumentException("a connection begins with one hello");
+      }
+      switch (message) {
+        case ToServer.Hello hello -> {
+          context.attribute(GREETED, true);
+          greet(session, hello);
+        }
+        case ToServer.Heartbeat _ -> session.send(new ToAgent.Heartbeat());
+        case ToServer.LogChunk chunk -> session.answerLogRead(chunk);
+        case ToServer.MasterPort port ->
+            reports.add(new Agents.Report(session, port.attempt(), port));
+        case ToServer.Checkpointed saved ->
+            reports.add(new Agents.Report(session, saved.attempt(), saved));
+        case ToServer.Exited exited -> {
+          requireNonNull(exited.exit().detail(), "an exit has no detail");
+          reports.add(new Agents.Report(session, exited.attempt(), exited));
+        }
+      }
+    }
+    if (!reports.isEmpty()) {
+      loop.post(_ -> agents.reported(reports));
+    }
+  }
+
+  private void greet(Session session, ToServer.Hello hello) {
+    if (hello.version() != Protocol.VERSION) {
+      session.refuse(
+          "it speaks version "
+              + hello.version()
+              + " of the protocol and the server version "
+              + Protocol.VERSION
+              + "; run the same release on both");
+      return;
+    }
+    Fields.nodeName(Value.of("name", hello.node().name()));
+    Fields.name(Value.of("identity", hello.identity()));
+    requireNonNull(hello.node().resources(), "the hello has no resources");
+    requireNonNull(hello.address(), "the hello has no address");
+    hello.attempts().forEach(attempt -> requireNonNull(attempt, "the hello has an empty attempt"));
+    loop.post(_ -> agents.greeted(session, hello));
+  }
+
+  private static Session sessionOf(WsContext context) {
+    return requireNonNull(context.<Session>attribute(SESSION));
+  }
+}

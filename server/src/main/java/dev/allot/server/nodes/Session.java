@@ -1,0 +1,137 @@
+package dev.allot.server.nodes;
+
+import dev.allot.api.agent.Protocol;
+import dev.allot.api.agent.ToAgent;
+import dev.allot.api.agent.ToServer;
+import dev.allot.core.Millis;
+import dev.allot.core.job.AttemptId;
+import dev.allot.server.support.Bell;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.jetty.websocket.api.Callback;
+import org.eclipse.jetty.websocket.api.StatusCode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One agent's connection. Its own thread encodes and sends, so the loop never waits for it. */
+final class Session {
+  static final long HEARTBEAT_MILLIS = 5 * Millis.SECOND;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+  private static final long SILENCE_MILLIS = HEARTBEAT_MILLIS * Protocol.MISSED_HEARTBEATS;
+
+  private final org.eclipse.jetty.websocket.api.Session socket;
+  private final ConcurrentLinkedQueue<ToAgent> outbox = new ConcurrentLinkedQueue<>();
+  private final Bell bell = new Bell();
+  private final Map<Long, CompletableFuture<ToServer.LogChunk>> logReads =
+      new ConcurrentHashMap<>();
+  private final AtomicLong lastLogRead = new AtomicLong();
+  private volatile long lastHeard = System.nanoTime();
+  private volatile boolean closing;
+
+  Session(org.eclipse.jetty.websocket.api.Session socket) {
+    this.socket = socket;
+  }
+
+  /** Starts sending. {@code whenClosed} runs once, however the connection ends. */
+  void start(Runnable whenClosed) {
+    Thread.ofVirtual()
+        .name("allot-session")
+        .start(
+            () -> {
+              try {
+                sendUntilClosed();
+                socket.close(StatusCode.NORMAL, null, Callback.NOOP);
+              } catch (ExecutionException
+                  | TimeoutException
+                  | InterruptedException
+                  | RuntimeException e) {
+                LOG.debug("An agent's connection broke", e);
+                socket.disconnect();
+              } finally {
+                closing = true;
+                logReads.values().forEach(read -> read.cancel(false));
+                whenClosed.run();
+              }
+            });
+  }
+
+  /** Queues a message for the next {@link #flush}. */
+  void add(ToAgent message) {
+    outbox.add(message);
+  }
+
+  void flush() {
+    bell.ring();
+  }
+
+  void send(ToAgent message) {
+    add(message);
+    flush();
+  }
+
+  /** Sends what is queued, then hangs up. */
+  void close() {
+    closing = true;
+    flush();
+  }
+
+  void refuse(String reason) {
+    LOG.warn("An agent was refused: {}", reason);
+    add(new ToAgent.Refused(reason));
+    close();
+  }
+
+  boolean isClosing() {
+    return closing;
+  }
+
+  void heard() {
+    lastHeard = System.nanoTime();
+  }
+
+  /** The agent's answer; it fails if the connection ends or the agent never answers. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The stage only tidies up.
+  CompletableFuture<ToServer.LogChunk> readLog(AttemptId attempt, long cursor, boolean follow) {
+    long request = lastLogRead.incrementAndGet();
+    CompletableFuture<ToServer.LogChunk> answer = new CompletableFuture<>();
+    logReads.put(request, answer);
+    answer
+        .orTimeout(Protocol.LOG_WAIT_MILLIS + SILENCE_MILLIS, TimeUnit.MILLISECONDS)
+        .whenComplete((_, _) -> logReads.remove(request));
+    send(new ToAgent.ReadLog(request, attempt, cursor, follow));
+    if (closing) {
+      answer.cancel(false);
+    }
+    return answer;
+  }
+
+  void answerLogRead(ToServer.LogChunk chunk) {
+    CompletableFuture<ToServer.LogChunk> answer = logReads.get(chunk.request());
+    if (answer != null) {
+      answer.complete(chunk);
+    }
+  }
+
+  private void sendUntilClosed() throws ExecutionException, TimeoutException, InterruptedException {
+    boolean last = false;
+    while (!last) {
+      bell.await(HEARTBEAT_MILLIS);
+      if (System.nanoTime() - lastHeard > TimeUnit.MILLISECONDS.toNanos(SILENCE_MILLIS)) {
+        throw new TimeoutException("the agent is silent");
+      }
+      last = closing;
+      while (!outbox.isEmpty()) {
+        Callback.Completable sent = new Callback.Completable();
+        socket.sendText(Protocol.takeBatch(outbox), sent);
+        sent.get(SILENCE_MILLIS, TimeUnit.MILLISECONDS);
+      }
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package dev.allot.server.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.api.wire.EventLine;
+import dev.allot.core.Scheduler;
+import dev.allot.core.cluster.Snapshot;
+import dev.allot.core.event.Event;
+import dev.allot.core.job.JobSpec;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The scheduler's durable state: a snapshot, and every event since. Used with the writer only. */
+public final class Journal {
+  private static final String REJECTED = "Rejected";
+  private static final String SNAPSHOT = "snapshot";
+  private static final String SNAPSHOT_SEQ = "snapshot_seq";
+  private static final int PART_BYTES = 512 << 10;
+  private static final Map<String, Class<? extends Event>> EVENT_TYPES =
+      eventTypes(Event.class).collect(Collectors.toMap(Class::getSimpleName, type -> type));
+
+  /** A refused submission, which is history but no part of the scheduler's state. */
+  private record Rejected(long at, JobSpec spec, String why) {}
+
+  private final Writer writer;
+  private long lastSeq;
+  private long snapshotSeq;
+
+  public Journal(Writer writer) {
+    this.writer = writer;
+  }
+
+  /** A scheduler in the state that is stored. */
+  public Scheduler recover() {
+    snapshotSeq = writer.counter(SNAPSHOT_SEQ);
+    lastSeq = snapshotSeq;
+    Scheduler scheduler = readSnapshot().map(Scheduler::restore).orElseGet(Scheduler::new);
+    writer.forEach(
+        "SELECT seq, type, body FROM events WHERE seq > ? ORDER BY seq",
+        row -> {
+          lastSeq = row.number("seq");
+          if (!row.text("type").equals(REJECTED)) {
+            scheduler.replay(eventOf(row));
+          }
+        },
+        snapshotSeq);
+    return scheduler;
+  }
+
+  public long lastSeq() {
+    return lastSeq;
+  }
+
+  /** The last event that the saved snapshot includes; later ones are needed for recovery. */
+  public long snapshotSeq() {
+    return snapshotSeq;
+  }
+
+  /** Returns the event's sequence number. */
+  public long append(Event event) {
+    return append(event.at(), jobOf(event), event);
+  }
+
+  public void appendRejection(long at, JobSpec spec, String why) {
+    append(at, null, new Rejected(at, spec, why));
+  }
+
+  /** A row of the events table as people see it. */
+  public static EventLine lineOf(Row row) {
+    if (row.text("type").equals(REJECTED)) {
+      Rejected rejected = row.json("body", Rejected.class);
+      return EventLine.rejected(rejected.at(), null, rejected.spec(), rejected.why())
+          .numbered(row.number("seq"));
+    }
+    return EventLine.of(eventOf(row), Long::toString).numbered(row.number("seq"));
+  }
+
+  /** The job that an event is about, if any. */
+  public static @Nullable Long jobOf(Event event) {
+    return switch (event) {
+      case Event.OfAttempt about -> about.attempt().job();
+      case Event.Submitted submitted -> submitted.job();
+      case Event.CancelRequested cancel -> cancel.job();
+      case Event.JobEnded ended -> ended.job();
+      case Event.Planned planned -> planned.job();
+      case Event.PlanSettled settled -> settled.job();
+      case Event.QueuesChanged _, Event.NodeJoined _, Event.NodeLost _ -> null;
+    };
+  }
+
+  /** A snapshot in parts, each small enough to commit without holding up other writes. */
+  public static List<byte[]> encode(Snapshot snapshot) {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (Deflater deflater = new Deflater(Deflater.BEST_SPEED)) {
+      StoredJson.MAPPER.writeValue(new DeflaterOutputStream(packed, deflater), snapshot);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    byte[] whole = packed.toByteArray();
+    List<byte[]> parts = new ArrayList<>();
+    for (int from = 0; from < whole.length; from += PART_BYTES) {
+      parts.add(Arrays.copyOfRange(whole, from, Math.min(whole.length, from + PART_BYTES)));
+    }
+    return parts;
+  }
+
+  /** Stores a part of the next snapshot. Part 0 clears away any that was left unfinished. */
+  public void savePart(int part, byte[] bytes) {
+    long next = writer.counter(SNAPSHOT) + 1;
+    if (part == 0) {
+      writer.execute("DELETE FROM snapshot_parts WHERE snapshot = ?", next);
+    }
+    writer.execute("INSERT INTO snapshot_parts VALUES (?, ?, ?)", next, part, bytes);
+  }
+
+  /** Replaces the saved snapshot by the one whose parts were just stored. */
+  public void finishSnapshot(long seq) {
+    long next = writer.counter(SNAPSHOT) + 1;
+    writer.execute("DELETE FROM snapshot_parts WHERE snapshot < ?", next);
+    writer.set(SNAPSHOT, next);
+    writer.set(SNAPSHOT_SEQ, seq);
+    snapshotSeq = seq;
+  }
+
+  private long append(long at, @Nullable Long job, Object body) {
+    writer.execute(
+        "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
+        ++lastSeq,
+        at,
+        job,
+        body.getClass().getSimpleName(),
+        StoredJson.write(body));
+    return lastSeq;
+  }
+
+  private Optional<Snapshot> readSnapshot() {
+    List<InputStream> parts = new ArrayList<>();
+    writer.forEach(
+        "SELECT bytes FROM snapshot_parts WHERE snapshot = ? ORDER BY part",
+        row -> parts.add(new ByteArrayInputStream(row.bytes("bytes"))),
+        writer.counter(SNAPSHOT));
+    if (parts.isEmpty()) {
+      return Optional.empty();
+    }
+    try (InputStream in =
+        new InflaterInputStream(new SequenceInputStream(Collections.enumeration(parts)))) {
+      return Optional.of(StoredJson.MAPPER.readValue(in, Snapshot.class));
+    } catch (IOException e) {
+      throw new StoreFailure(e);
+    }
+  }
+
+  private static Event eventOf(Row row) {
+    String type = row.text("type");
+    return row.json("body", requireNonNull(EVENT_TYPES.get(type), type));
+  }
+
+  private static Stream<Class<? extends Event>> eventTypes(Class<? extends Event> type) {
+    return type.isSealed()
+        ? Stream.of(type.getPermittedSubclasses())
+            .flatMap(kind -> eventTypes(kind.asSubclass(Event.class)))
+        : Stream.of(type);
+  }
+}

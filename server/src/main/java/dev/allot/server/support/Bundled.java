@@ -1,0 +1,21 @@
+package dev.allot.server.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/** Files that ship beside a class. */
+public final class Bundled {
+  private Bundled() {}
+
+  public static String text(Class<?> beside, String name) {
+    try (InputStream in = requireNonNull(beside.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

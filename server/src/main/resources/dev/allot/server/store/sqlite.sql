@@ -1,0 +1,116 @@
+-- Times are milliseconds since the epoch. A `body` is JSON as StoredJson writes it.
+
+-- The scheduler's state is the saved snapshot, plus the events after it.
+CREATE TABLE events (
+  seq INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  job INTEGER,
+  type TEXT NOT NULL,
+  body TEXT NOT NULL
+);
+CREATE INDEX events_by_job ON events (job);
+
+CREATE TABLE snapshot_parts (
+  snapshot INTEGER NOT NULL,
+  part INTEGER NOT NULL,
+  bytes BLOB NOT NULL,
+  PRIMARY KEY (snapshot, part)
+);
+
+CREATE TABLE jobs (
+  id INTEGER PRIMARY KEY,
+  state TEXT NOT NULL,
+  queue TEXT NOT NULL,
+  submitter TEXT NOT NULL,
+  search_text TEXT NOT NULL,
+  task_count INTEGER NOT NULL,
+  gang BOOLEAN NOT NULL,
+  submitted_at INTEGER NOT NULL,
+  started_at INTEGER,
+  ended_at INTEGER,
+  cancelling BOOLEAN NOT NULL DEFAULT FALSE,
+  pending INTEGER NOT NULL,
+  running INTEGER NOT NULL DEFAULT 0,
+  succeeded INTEGER NOT NULL DEFAULT 0,
+  failed INTEGER NOT NULL DEFAULT 0,
+  cancelled INTEGER NOT NULL DEFAULT 0,
+  preempted INTEGER NOT NULL DEFAULT 0,
+  exit_code INTEGER,
+  detail TEXT,
+  idempotency_key TEXT,
+  receipt TEXT,
+  body TEXT NOT NULL
+);
+CREATE INDEX jobs_by_state ON jobs (state);
+CREATE INDEX jobs_by_end ON jobs (ended_at) WHERE ended_at IS NOT NULL;
+CREATE UNIQUE INDEX jobs_by_key ON jobs (idempotency_key) WHERE idempotency_key IS NOT NULL;
+
+-- Only for unfinished jobs, since an environment may hold secrets.
+CREATE TABLE launches (
+  job INTEGER PRIMARY KEY,
+  body TEXT NOT NULL
+);
+
+-- `seq` is that of the event that started the attempt.
+CREATE TABLE attempts (
+  job INTEGER NOT NULL,
+  task INTEGER NOT NULL,
+  attempt INTEGER NOT NULL,
+  seq INTEGER NOT NULL,
+  node TEXT NOT NULL,
+  started_at INTEGER NOT NULL,
+  master_port INTEGER,
+  stop_cause TEXT,
+  ended_at INTEGER,
+  outcome TEXT,
+  sequel TEXT,
+  exit_code INTEGER,
+  detail TEXT,
+  PRIMARY KEY (job, task, attempt)
+) WITHOUT ROWID;
+CREATE INDEX attempts_by_start ON attempts (job, seq);
+
+-- `job` and `queue` are the claimant's.
+CREATE TABLE preemptions (
+  plan INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  job INTEGER NOT NULL,
+  queue TEXT NOT NULL,
+  result TEXT,
+  settled_at INTEGER,
+  body TEXT NOT NULL
+);
+CREATE INDEX preemptions_by_job ON preemptions (job);
+
+CREATE TABLE victims (
+  plan INTEGER NOT NULL,
+  seq INTEGER NOT NULL,
+  job INTEGER NOT NULL,
+  task INTEGER NOT NULL,
+  attempt INTEGER NOT NULL,
+  queue TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  outcome TEXT,
+  ended_at INTEGER,
+  lost_millis INTEGER,
+  body TEXT NOT NULL,
+  PRIMARY KEY (plan, seq)
+);
+CREATE INDEX victims_by_attempt ON victims (job, task, attempt);
+
+CREATE TABLE nodes (
+  name TEXT PRIMARY KEY,
+  identity TEXT NOT NULL,
+  address TEXT NOT NULL
+);
+
+-- `in_file` marks the token that admin.token holds.
+CREATE TABLE tokens (
+  hash TEXT PRIMARY KEY,
+  role TEXT NOT NULL,
+  in_file BOOLEAN NOT NULL,
+  created_at INTEGER NOT NULL
+);
+
+-- Written and emptied to learn whether a full disk has room again.
+CREATE TABLE probe (bytes BLOB NOT NULL);

@@ -1,0 +1,111 @@
+package dev.allot.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.allot.api.agent.ToAgent;
+import dev.allot.api.wire.EventLine;
+import dev.allot.core.cluster.Snapshot;
+import dev.allot.core.job.JobSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class RestartTest extends ServerFixture {
+  @Test
+  void snapshotAndTailEachRebuildTheSameState() throws Exception {
+    FakeAgent agent = join("a", 2);
+    api.apply("queues: {lab/owner: {guarantee: {cpu: 50%}}, guest: {limit: {cpu: 2}}}");
+    api.submit("queue: guest, count: 5, constraints: {node: a}");
+    agent.exit(agent.expectRun(), 1, false);
+    api.submit("queue: lab/owner");
+    Snapshot.State before = state();
+
+    crash();
+    assertThat(state()).isEqualTo(before);
+    restart();
+    assertThat(state()).isEqualTo(before);
+    assertThat(
+            server
+                .loop()
+                .<Long>read(batch -> batch.journal().lastSeq() - batch.journal().snapshotSeq()))
+        .isZero();
+
+    assertThat(api.submit("queue: guest")).isEqualTo("3");
+    Snapshot.State later = state();
+    crash();
+    assertThat(state()).isEqualTo(later);
+  }
+
+  @Test
+  void aTurnThatFailsLeavesNoTrace() throws Exception {
+    FakeAgent agent = join("a", 1);
+
+    assertThatThrownBy(
+            () ->
+                server
+                    .loop()
+                    .execute(
+                        batch -> {
+                          batch.scheduler().submit(batch.now(), JobSpec.builder("doomed").build());
+                          batch
+                              .journal()
+                              .appendRejection(batch.now(), JobSpec.builder("doomed").build(), "");
+                          throw new IllegalStateException("planted by the test");
+                        }))
+        .hasMessage("planted by the test");
+
+    assertThat(api.submit("name: real")).isEqualTo("1");
+    assertThat(agent.expect(ToAgent.Run.class).jobName()).isEqualTo("real");
+    assertThat(api.events(""))
+        .extracting(EventLine::seq, EventLine::type)
+        .containsExactly(tuple(1L, "node_joined"), tuple(2L, "submitted"), tuple(3L, "started"));
+  }
+
+  @Test
+  void aSecondServerIsRefusedTheDirectoryAndThePort() {
+    Path other = temporary.resolve("other");
+
+    assertThatThrownBy(() -> Server.start(ServerConfig.of(data, 0)))
+        .isInstanceOf(StartException.class)
+        .hasMessageContaining("another server");
+    assertThatThrownBy(() -> Server.start(ServerConfig.of(other, server.port())))
+        .isInstanceOf(StartException.class)
+        .hasMessageContaining("port " + server.port());
+    Server.start(ServerConfig.of(other, 0)).close();
+    assertThat(api.submit("")).isEqualTo("1");
+  }
+
+  @Test
+  void aNewerOrDamagedStoreIsRefusedAndLeftAlone() throws IOException {
+    server.loop().execute(batch -> batch.writer().set("format", 99));
+    stop();
+    assertThatThrownBy(() -> Server.start(ServerConfig.of(data, 0)))
+        .isInstanceOf(StartException.class)
+        .hasMessageContainingAll("format 99", "newer");
+
+    Path file = Files.writeString(data.resolve("allot.db"), "not a database ".repeat(100));
+    assertThatThrownBy(() -> Server.start(ServerConfig.of(data, 0)))
+        .isInstanceOf(StartException.class)
+        .hasMessageContaining("not a database");
+    assertThat(file).hasContent("not a database ".repeat(100));
+  }
+
+  @Test
+  void healthCanWaitForTheAgent() throws Exception {
+    stop();
+    start(ServerConfig.of(data, 0).awaitingAgent());
+    api.send(api.anonymous("/healthz")).problem(503);
+
+    join("a", 1);
+    server.ready().join();
+
+    assertThat(api.send(api.anonymous("/healthz")).status()).isEqualTo(200);
+  }
+
+  private Snapshot.State state() {
+    return server.loop().read(batch -> batch.scheduler().snapshot().state());
+  }
+}
