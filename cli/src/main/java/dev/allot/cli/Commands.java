@@ -1,0 +1,84 @@
+package dev.allot.cli;
+
+import dev.allot.api.format.Texts;
+import dev.allot.cli.cluster.ApplyCommand;
+import dev.allot.cli.cluster.EventsCommand;
+import dev.allot.cli.cluster.NodesCommand;
+import dev.allot.cli.cluster.PreemptionsCommand;
+import dev.allot.cli.cluster.QueuesCommand;
+import dev.allot.cli.cluster.TokenCommand;
+import dev.allot.cli.demo.DemoCommand;
+import dev.allot.cli.jobs.CancelCommand;
+import dev.allot.cli.jobs.JobsCommand;
+import dev.allot.cli.jobs.LogsCommand;
+import dev.allot.cli.jobs.RunCommand;
+import dev.allot.cli.jobs.StatusCommand;
+import dev.allot.cli.jobs.SubmitCommand;
+import dev.allot.cli.jobs.WaitCommand;
+import dev.allot.cli.jobs.WhyCommand;
+import dev.allot.cli.serve.AgentCommand;
+import dev.allot.cli.serve.ServerCommand;
+import dev.allot.cli.serve.UpCommand;
+import dev.allot.cli.terminal.Failure;
+import dev.allot.core.text.Suggestions;
+import java.util.List;
+
+/** The commands by name. A switch loads only the classes of the one that is asked for. */
+final class Commands {
+  /** In the order of the overview. */
+  static final List<String> NAMES =
+      List.of(
+          "demo",
+          "up",
+          "run",
+          "submit",
+          "jobs",
+          "status",
+          "wait",
+          "logs",
+          "cancel",
+          "why",
+          "queues",
+          "nodes",
+          "preemptions",
+          "events",
+          "apply",
+          "server",
+          "agent",
+          "token",
+          "completion");
+
+  private Commands() {}
+
+  static Object create(String name) {
+    return switch (name) {
+      case "demo" -> new DemoCommand();
+      case "up" -> new UpCommand();
+      case "run" -> new RunCommand();
+      case "submit" -> new SubmitCommand();
+      case "jobs" -> new JobsCommand();
+      case "status" -> new StatusCommand();
+      case "wait" -> new WaitCommand();
+      case "logs" -> new LogsCommand();
+      case "cancel" -> new CancelCommand();
+      case "why" -> new WhyCommand();
+      case "queues" -> new QueuesCommand();
+      case "nodes" -> new NodesCommand();
+      case "preemptions" -> new PreemptionsCommand();
+      case "events" -> new EventsCommand();
+      case "apply" -> new ApplyCommand();
+      case "server" -> new ServerCommand();
+      case "agent" -> new AgentCommand();
+      case "token" -> new TokenCommand();
+      case "completion" -> new CompletionCommand();
+      default ->
+          throw Failure.badInput(
+              "unknown command "
+                  + Texts.quote(name)
+                  + "; "
+                  + Suggestions.nearest(name, NAMES)
+                      .map(meant -> "did you mean '" + meant + "'?")
+                      .orElse("see 'allot --help'"));
+    };
+  }
+}

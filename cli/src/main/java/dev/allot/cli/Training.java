@@ -1,0 +1,42 @@
+package dev.allot.cli;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The run from which the launcher makes its ahead-of-time caches: everyday commands, against an
+ * {@code up} of its own that is being recorded too.
+ */
+public final class Training {
+  private static final List<String> COMMANDS =
+      List.of(
+          "run --cpu 1 --memory 1Mi --time-limit 1m -- echo",
+          "submit --dry-run -- true",
+          "submit -- true",
+          "wait 2",
+          "status",
+          "status 1",
+          "status 1 --json",
+          "jobs",
+          "jobs --json",
+          "logs 1",
+          "why 1",
+          "cancel 1",
+          "queues",
+          "nodes",
+          "events",
+          "preemptions");
+
+  private Training() {}
+
+  /** Takes the process id of that {@code up}, and stops it so that both caches are made at once. */
+  public static void main(String[] arguments) throws InterruptedException {
+    ProcessHandle server = ProcessHandle.of(Long.parseLong(arguments[0])).orElseThrow();
+    while (server.isAlive() && Allot.execute("nodes") != 0) {
+      Thread.sleep(Duration.ofMillis(100));
+    }
+    COMMANDS.forEach(command -> Allot.execute(command.split(" ", -1)));
+    server.destroy();
+    System.exit(0);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.allot.cli.cluster;
+
+import dev.allot.api.wire.NodeStatus;
+import dev.allot.cli.connect.Connection;
+import dev.allot.cli.terminal.Table;
+import dev.allot.cli.terminal.Terminal;
+import dev.allot.cli.terminal.Words;
+import dev.allot.core.node.NodeSpec;
+import java.util.List;
+import java.util.StringJoiner;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code allot nodes}. */
+@Command(name = "nodes", description = "List the machines and what is on them.")
+public final class NodesCommand implements Runnable {
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  @Override
+  public void run() {
+    Terminal.show(json, Connection.open().nodes().nodes(), NodesCommand::table);
+  }
+
+  private static List<String> table(List<NodeStatus> nodes) {
+    Table table = new Table("NODE", "STATE", "TASKS", "IN USE", "HELD", "LABELS");
+    for (NodeStatus node : nodes) {
+      StringJoiner labels = new StringJoiner(",").setEmptyValue("-");
+      node.labels()
+          .forEach(
+              (name, value) -> {
+                if (!name.equals(NodeSpec.NAME_LABEL)) {
+                  labels.add(name + "=" + value);
+                }
+              });
+      table.row(
+          node.name(),
+          node.reachable() ? "ready" : "unreachable",
+          node.tasks(),
+          Words.usedOf(node.used(), node.resources()),
+          Words.amounts(node.held()),
+          labels);
+    }
+    return table.lines();
+  }
+}

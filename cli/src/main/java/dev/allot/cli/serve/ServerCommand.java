@@ -1,0 +1,34 @@
+package dev.allot.cli.serve;
+
+import dev.allot.cli.terminal.Signals;
+import dev.allot.cli.terminal.Table;
+import dev.allot.cli.terminal.Terminal;
+import java.util.concurrent.CompletableFuture;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code allot server}. */
+@Command(
+    name = "server",
+    description = "Run the server alone, in the foreground.",
+    footer = {"", "Example:", "  allot server --data /var/lib/allot --config queues.yaml"})
+public final class ServerCommand implements Runnable {
+  @Mixin private final ServerOptions options = new ServerOptions();
+
+  @Override
+  public void run() {
+    try (AnnouncedServer server = options.start(AnnouncedServer::new)) {
+      server.announce(System.currentTimeMillis());
+      CompletableFuture<Void> stop = Signals.stopRequest();
+      Terminal.print("Allot's server is up at " + server.url());
+      Terminal.print(
+          new Table()
+              .row("  Queues", options.queueSource())
+              .row("  Token", server.tokenFile())
+              .row("  Agents", "see 'allot agent --help'")
+              .lines());
+      server.serveUntil(stop);
+    }
+    Terminal.note("stopped; tasks keep running on their agents");
+  }
+}

@@ -1,0 +1,49 @@
+package dev.allot.cli.terminal;
+
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Lets a command decide what Ctrl-C means. A shutdown hook could neither see a second Ctrl-C nor
+ * choose the exit code.
+ */
+public final class Signals {
+  private Signals() {}
+
+  /** Completes at the first signal. A second one ends the process at once. */
+  public static CompletableFuture<Void> stopRequest() {
+    CompletableFuture<Void> request = new CompletableFuture<>();
+    onStop(
+        () -> {
+          if (!request.complete(null)) {
+            Runtime.getRuntime().halt(Failure.INTERRUPTED);
+          }
+        });
+    return request;
+  }
+
+  /** Runs the action on a new thread at each INT, TERM or HUP that the process does not ignore. */
+  public static void onStop(Runnable action) {
+    // By reflection, because javac warns of sun.misc.Signal and the warning cannot be suppressed.
+    try {
+      Class<?> signal = Class.forName("sun.misc.Signal");
+      Class<?> handler = Class.forName("sun.misc.SignalHandler");
+      Object proxy =
+          Proxy.newProxyInstance(
+              Signals.class.getClassLoader(),
+              new Class<?>[] {handler},
+              (_, _, _) -> {
+                action.run();
+                return null;
+              });
+      for (String name : List.of("INT", "TERM", "HUP")) {
+        signal
+            .getMethod("handle", signal, handler)
+            .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("this Java runtime lacks the module jdk.unsupported", e);
+    }
+  }
+}
