@@ -39,8 +39,8 @@ final class Api implements AutoCloseable {
 
     Problem problem(int expected) {
       assertThat(status).as(body).isEqualTo(expected);
-      assertThat(response.headers().firstValue("Content-Type"))
-          .hasValue("application/problem+json");
+      assertThat(response.headers().firstValue("Content-Type").orElseThrow())
+          .startsWith("application/problem+json");
       Problem problem = parse(body, Problem.class);
       assertThat(problem.status()).isEqualTo(expected);
       return problem;

@@ -1,9 +1,12 @@
 package dev.allot.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.allot.api.wire.EventLine;
 import dev.allot.api.wire.EventPage;
+import dev.allot.api.wire.JobStatus;
+import java.io.UncheckedIOException;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -39,6 +42,15 @@ class EventsTest extends ServerFixture {
       LongStream.rangeClosed(1, 51).forEach(seq -> assertThat(all.next().seq()).isEqualTo(seq));
       assertThat(all.next().type()).isEqualTo("rejected");
       assertThat(fromNow.next().job()).isEqualTo("2");
+    }
+  }
+
+  @Test
+  void stoppingBreaksAStreamRatherThanEndingIt() {
+    api.submit("");
+    try (Api.Lines<JobStatus> watch = api.watch("jobs/1/watch", JobStatus.class)) {
+      server.close();
+      assertThatThrownBy(watch::rest).isInstanceOf(UncheckedIOException.class);
     }
   }
 

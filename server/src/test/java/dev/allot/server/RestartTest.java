@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.wire.EventLine;
 import dev.allot.core.cluster.Snapshot;
 import dev.allot.core.job.JobSpec;
+import dev.allot.server.store.StoredJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +24,7 @@ class RestartTest extends ServerFixture {
     api.submit("queue: guest, count: 5, constraints: {node: a}");
     agent.exit(agent.expectRun(), 1, false);
     api.submit("queue: lab/owner");
-    Snapshot.State before = state();
+    JsonNode before = state();
 
     crash();
     assertThat(state()).isEqualTo(before);
@@ -34,7 +37,7 @@ class RestartTest extends ServerFixture {
         .isZero();
 
     assertThat(api.submit("queue: guest")).isEqualTo("3");
-    Snapshot.State later = state();
+    JsonNode later = state();
     crash();
     assertThat(state()).isEqualTo(later);
   }
@@ -105,7 +108,9 @@ class RestartTest extends ServerFixture {
     assertThat(api.send(api.anonymous("/healthz")).status()).isEqualTo(200);
   }
 
-  private Snapshot.State state() {
-    return server.loop().read(batch -> batch.scheduler().snapshot().state());
+  /** All but the clock. */
+  private JsonNode state() {
+    Snapshot.State state = server.loop().read(batch -> batch.scheduler().snapshot().state());
+    return StoredJson.MAPPER.<ObjectNode>valueToTree(state).without("at");
   }
 }

@@ -124,8 +124,10 @@ public final class Call {
   }
 
   public byte[] body(int maxBytes) throws IOException {
-    if (context.req().getContentLengthLong() <= maxBytes) {
-      byte[] body = context.req().getInputStream().readNBytes(maxBytes + 1);
+    long stated = context.req().getContentLengthLong();
+    if (stated <= maxBytes) {
+      byte[] body =
+          context.req().getInputStream().readNBytes(stated < 0 ? maxBytes + 1 : (int) stated);
       if (body.length <= maxBytes) {
         return body;
       }
@@ -145,7 +147,12 @@ public final class Call {
   }
 
   public void reply(String contentType, byte[] body) {
-    context.contentType(contentType).result(body);
+    context.res().setContentLength(body.length);
+    try {
+      stream(contentType).write(body);
+    } catch (IOException e) {
+      throw new ApiError(HttpStatus.BAD_REQUEST, "the request broke off");
+    }
   }
 
   public void replyHeader(String name, String value) {

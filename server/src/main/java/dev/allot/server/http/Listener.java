@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -117,10 +118,15 @@ public final class Listener implements AutoCloseable {
     routes.exception(
         Exception.class,
         (e, context) -> {
+          ApiError error = errorFor(e, context);
           if (!context.res().isCommitted()) {
-            fail(context, errorFor(e, context));
-          } else if (!(e instanceof IOException || e instanceof Stopped || e instanceof ApiError)) {
-            LOG.error("A stream of {} broke off", context.endpoint().path, e);
+            fail(context, error);
+          } else {
+            // Too late for a status. A clean end would pass off part of a reply as the whole.
+            ServletContextRequest.getServletContextRequest(context.req())
+                .getServletChannel()
+                .getEndPoint()
+                .close();
           }
         });
   }

@@ -68,8 +68,7 @@ public final class LogRoutes {
                 .readLog(start.node(), start.id(), chunk == null ? 0 : chunk.next(), false)
                 .join();
       } catch (CompletionException | CancellationException e) {
-        // Once part of the log has gone out, only this line can tell that it is not all.
-        out.write(LogStream.note(LogStream.unreachable(start)).bytes());
+
         throw new ApiError(HttpStatus.SERVICE_UNAVAILABLE, LogStream.unreachable(start));
       }
       for (LogPiece piece : chunk.pieces()) {

@@ -101,7 +101,7 @@ final class LogStream {
     return "node " + start.node() + " keeps no log of " + name(start);
   }
 
-  static LogPiece note(String text) {
+  private static LogPiece note(String text) {
     return new LogPiece(LogPiece.Source.ALLOT, ("allot: " + text + "\n").getBytes(UTF_8));
   }
 
