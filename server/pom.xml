@@ -48,5 +48,16 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Its report is made of the page's views, and is tested in the same browser. -->
+    <dependency>
+      <groupId>dev.allot</groupId>
+      <artifactId>allot-sim</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

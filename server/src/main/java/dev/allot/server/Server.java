@@ -32,6 +32,8 @@ import dev.allot.server.queues.QueueRoutes;
 import dev.allot.server.store.Store;
 import dev.allot.server.store.StoreFailure;
 import dev.allot.server.support.Bundled;
+import dev.allot.server.web.PageRoutes;
+import dev.allot.server.web.UsageRoute;
 import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinBindException;
 import java.io.IOException;
@@ -97,6 +99,8 @@ public final class Server implements AutoCloseable {
     new EventRoutes(store, followers).addTo(routes);
     new LedgerRoutes(ledger).addTo(routes);
     new TokenRoutes(tokens).addTo(routes);
+    own(new UsageRoute(loop)).addTo(routes);
+    new PageRoutes().addTo(routes);
     port =
         own(new Listener(config.port(), tokens, routes, new AgentSocket(loop, agents)::configure))
             .port();
@@ -148,6 +152,14 @@ public final class Server implements AutoCloseable {
   /** A token for an agent in this process. It is not stored, and ends with the server. */
   public String agentToken() {
     return tokens.issueTransient(Role.AGENT);
+  }
+
+  /**
+   * Opens the web page signed in. Links are printed and end up in browsers' histories, so their
+   * token is not stored, and ends with the server.
+   */
+  public URI signInLink() {
+    return PageRoutes.signInLink(url(), tokens.issueTransient(Role.ADMIN));
   }
 
   /** What the scheduler had to say about the queues that it was started with. */

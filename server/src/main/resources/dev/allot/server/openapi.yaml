@@ -223,6 +223,22 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/QueueFile'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/queues/history:
+    get:
+      operationId: getUsageHistory
+      summary: Samples of the queues' use of one resource.
+      description: The last day is kept in memory, more thinly as it ages.
+      parameters:
+        - $ref: '#/components/parameters/resource'
+        - $ref: '#/components/parameters/queues'
+        - $ref: '#/components/parameters/span'
+      responses:
+        '200':
+          description: The samples, oldest first.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/UsageHistory'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/nodes:
     get:
       operationId: listNodes
@@ -336,6 +352,20 @@ components:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
   parameters:
+    resource:
+      name: resource
+      in: query
+      schema: {type: string, default: cpu}
+    queues:
+      name: queues
+      in: query
+      description: Up to 16 paths, with commas.
+      schema: {type: string, default: root}
+    span:
+      name: span
+      in: query
+      description: How far to look back, such as `90s` or `6h`.
+      schema: {type: string, default: 10m}
     id:
       name: id
       in: path
@@ -663,6 +693,27 @@ components:
       properties:
         capacity: {$ref: '#/components/schemas/Resources'}
         queues: {type: array, items: {$ref: '#/components/schemas/QueueStatus'}}
+    UsageHistory:
+      type: object
+      required: [resource, times, queues]
+      properties:
+        resource: {type: string}
+        times: {type: array, items: {$ref: '#/components/schemas/Instant'}}
+        queues: {type: array, items: {$ref: '#/components/schemas/UsageHistoryTrack'}}
+    UsageHistoryTrack:
+      type: object
+      required: [queue, use, waiting, guarantee, fair_share, limit]
+      properties:
+        queue: {type: string}
+        use: {$ref: '#/components/schemas/Samples'}
+        waiting: {$ref: '#/components/schemas/Samples'}
+        guarantee: {$ref: '#/components/schemas/Samples'}
+        fair_share: {$ref: '#/components/schemas/Samples'}
+        limit: {$ref: '#/components/schemas/Samples'}
+    Samples:
+      description: An amount for each time, or null where there was none. The root's limit is the cluster's capacity.
+      type: array
+      items: {type: [number, 'null']}
     QueueStatus:
       type: object
       required:

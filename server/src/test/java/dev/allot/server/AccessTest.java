@@ -24,7 +24,7 @@ class AccessTest extends ServerFixture {
 
     for (Routes.Route route : server.routes().all()) {
       HttpRequest.Builder request =
-          api.anonymous(route.path().replace("{id}", "1"))
+          api.anonymous(route.path().replace("{id}", "1").replace("<file>", "page/main.js"))
               .method(route.method().name(), HttpRequest.BodyPublishers.noBody());
       if (route.open()) {
         assertThat(api.send(request).status()).isEqualTo(200);

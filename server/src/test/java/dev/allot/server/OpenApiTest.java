@@ -26,6 +26,7 @@ import dev.allot.api.wire.QueueList;
 import dev.allot.api.wire.QueuesApplied;
 import dev.allot.api.wire.TokenIssued;
 import dev.allot.api.wire.TokenRequest;
+import dev.allot.api.wire.UsageHistory;
 import dev.allot.api.wire.Why;
 import dev.allot.core.resource.ResourceSeconds;
 import dev.allot.core.resource.Resources;
@@ -90,6 +91,7 @@ class OpenApiTest extends ServerFixture {
             Forecast.class,
             QueueList.class,
             QueuesApplied.class,
+            UsageHistory.class,
             NodeList.class,
             EventPage.class,
             PreemptionPage.class,

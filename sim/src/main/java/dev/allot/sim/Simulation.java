@@ -14,6 +14,7 @@ import dev.allot.core.job.Admission;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueSpec;
+import dev.allot.core.view.NodeView;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,6 +79,15 @@ public final class Simulation {
 
   public long now() {
     return now;
+  }
+
+  /** When the present state may next change, or {@link Millis#NEVER}. */
+  public long standsUntil() {
+    return nextInstant(scenario.until());
+  }
+
+  public List<NodeView> nodes() {
+    return scheduler.nodes();
   }
 
   public History history() {

@@ -63,6 +63,10 @@ public final class Call {
     return NUMBER.matcher(id).matches() ? Long.parseLong(id) : 0;
   }
 
+  public String pathPart(String name) {
+    return context.pathParam(name);
+  }
+
   public ApiError noSuchJob() {
     return new ApiError(
         HttpStatus.NOT_FOUND, "id", "there is no job " + Texts.quote(context.pathParam("id")));

@@ -1,0 +1,66 @@
+// One job: what it is, why it stands where it does, its tasks and their output.
+import { h } from "preact";
+import { amounts, duration, number } from "common/format.js";
+import { LedgerTable } from "common/ledger-table.js";
+import { href } from "common/route.js";
+import { Time, card, empty, swatch, tags } from "common/view.js";
+import { whyWaiting } from "common/waiting.js";
+import { Attempts } from "page/attempts.js";
+import { CancelButton } from "page/cancel.js";
+import { elapsed, jobBadge, taskCounts } from "page/job-state.js";
+import { useLive, useTicking } from "page/live.js";
+import { Log } from "page/log.js";
+
+const { a, code, dd, div, dl, dt, h1, span } = tags;
+
+/** An argument as a shell would need it, so that where each one ends can be seen. */
+const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+function Facts({ tree, job }) {
+  useTicking();
+  const fact = (name, ...value) => div(dt(name), dd(...value));
+  return dl(
+    { class: "card facts" },
+    fact("Queue", swatch(tree.colour(job.queue)), " ", a({ href: href("/", { queue: job.queue }) }, job.queue)),
+    fact("User", job.user),
+    fact(job.gang ? `Gang of ${number(job.count)}` : "Tasks", taskCounts(job)),
+    fact("Each task", amounts(job.resources)),
+    fact("Rank", `${job.tier}, priority ${job.priority}`),
+    fact("Submitted", h(Time, { at: job.submitted_at })),
+    fact("Waited", elapsed(job.submitted_at, job.started_at ?? job.ended_at)),
+    job.started_at !== undefined && fact("Run time", elapsed(job.started_at, job.ended_at)),
+    job.time_limit !== undefined && fact("Time limit", duration(job.time_limit)),
+    job.exit_code !== undefined && fact("Exit code", job.exit_code),
+    div({ class: "command" }, dt("Command"), dd(code(job.command.map(quoted).join(" ")))),
+  );
+}
+
+export function JobView({ tree, route, id }) {
+  const { data, problem, refresh } = useLive(`/jobs/${id}/why`);
+  if (problem) return card({ title: `Job ${id}` }, empty(problem, a({ href: href("/jobs") }, "All jobs")));
+  if (!data) return null;
+  const { job, summary, waiting, preemptions } = data;
+  const { plan = preemptions.at(0)?.plan } = route.params;
+  const task = Math.min(Math.max(0, Number.parseInt(route.params.task) || 0), job.count - 1);
+  const chooseTask = (each) => route.set({ task: each });
+  return [
+    div(
+      { class: "job-title" },
+      span({ class: "muted" }, a({ href: href("/jobs") }, "Jobs"), ` / ${job.id}`),
+      h1(job.name),
+      jobBadge(job),
+      div({ class: "tools" }, h(CancelButton, { job, done: refresh })),
+    ),
+    h(Facts, { tree, job }),
+    card(
+      { title: "Why", class: "explanation", note: summary },
+      waiting && div({ class: "body" }, whyWaiting(waiting)),
+    ),
+    preemptions.length > 0 &&
+      card(
+        { title: "Preempted", tools: a({ href: href("/preemptions", { job: id }) }, "On the timeline") },
+        h(LedgerTable, { entries: preemptions, tree, selected: plan, select: (each) => route.set({ plan: each || "none" }) }),
+      ),
+    div({ class: "job-work" }, h(Attempts, { job, task, chooseTask }), h(Log, { job, task, chooseTask })),
+  ];
+}
