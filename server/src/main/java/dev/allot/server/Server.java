@@ -2,6 +2,7 @@ package dev.allot.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.api.metrics.Metrics;
 import dev.allot.api.wire.Role;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.server.access.TokenRoutes;
@@ -25,6 +26,8 @@ import dev.allot.server.loop.Changes;
 import dev.allot.server.loop.Loop;
 import dev.allot.server.loop.Rehearsals;
 import dev.allot.server.loop.Stopped;
+import dev.allot.server.metrics.MetricRoutes;
+import dev.allot.server.metrics.TurnTimes;
 import dev.allot.server.nodes.AgentSocket;
 import dev.allot.server.nodes.Agents;
 import dev.allot.server.nodes.NodeRoutes;
@@ -42,6 +45,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,6 +59,7 @@ public final class Server implements AutoCloseable {
   private final Tokens tokens;
   private final Followers followers;
   private final Routes routes = new Routes();
+  private final MetricRoutes metrics;
   private final String adminToken;
   private final List<String> warnings;
   private final CompletableFuture<Void> ready;
@@ -70,7 +75,8 @@ public final class Server implements AutoCloseable {
     Changes changes = new Changes();
     Agents agents = new Agents(store.writer());
     store.writer().commit();
-    loop = own(Loop.start(store.writer(), List.of(jobs, attempts, ledger, agents, changes)));
+    TurnTimes times = new TurnTimes();
+    loop = own(Loop.start(store.writer(), List.of(times, jobs, attempts, ledger, agents, changes)));
 
     QueueConfig queues = config.queues();
     warnings =
@@ -101,6 +107,8 @@ public final class Server implements AutoCloseable {
     new TokenRoutes(tokens).addTo(routes);
     own(new UsageRoute(loop)).addTo(routes);
     new PageRoutes().addTo(routes);
+    metrics = new MetricRoutes(loop, times);
+    metrics.addTo(routes);
     port =
         own(new Listener(config.port(), tokens, routes, new AgentSocket(loop, agents)::configure))
             .port();
@@ -160,6 +168,11 @@ public final class Server implements AutoCloseable {
    */
   public URI signInLink() {
     return PageRoutes.signInLink(url(), tokens.issueTransient(Role.ADMIN));
+  }
+
+  /** Serves the metrics of something else in this process along with the server's. */
+  public void includeMetrics(Supplier<CompletableFuture<Metrics>> source) {
+    metrics.include(source);
   }
 
   /** What the scheduler had to say about the queues that it was started with. */

@@ -12,11 +12,14 @@ public final class AuroraVars {
 
   public static SortedMap<String, Long> of(Figures figures) {
     SortedMap<String, Long> vars = new TreeMap<>();
-    for (Tier tier : Tier.values()) {
-      Figures.Searches searches = figures.searches().getOrDefault(tier, new Figures.Searches(0, 0));
-      vars.merge("preemptor_attempts_for_" + suffix(tier), searches.made(), Long::sum);
-      vars.merge("preemptor_no_slots_found_for_" + suffix(tier), searches.failed(), Long::sum);
-    }
+    figures
+        .searches()
+        .forEach(
+            (tier, searches) -> {
+              vars.merge("preemptor_attempts_for_" + suffix(tier), searches.made(), Long::sum);
+              vars.merge(
+                  "preemptor_no_slots_found_for_" + suffix(tier), searches.failed(), Long::sum);
+            });
     for (QueueFigures.Preemptions victims : figures.root().total().preemptions()) {
       vars.merge(
           "preemptor_tasks_preempted_" + suffix(victims.tier()), victims.attempts(), Long::sum);

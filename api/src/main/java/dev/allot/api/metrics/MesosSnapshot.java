@@ -22,13 +22,17 @@ public final class MesosSnapshot {
 
   private final SortedMap<String, Number> values = new TreeMap<>();
 
-  /** The master's and the allocator's keys that the scheduler's figures can tell. */
   public static MesosSnapshot of(Figures figures) {
     MesosSnapshot snapshot = new MesosSnapshot();
-    snapshot.master(figures);
-    snapshot.allocator(figures);
-    figures.queues().stream().skip(1).forEach(snapshot::role);
+    snapshot.putAll(figures);
     return snapshot;
+  }
+
+  /** The master's and the allocator's keys that the scheduler's figures can tell. */
+  public void putAll(Figures figures) {
+    master(figures);
+    allocator(figures);
+    figures.queues().stream().skip(1).forEach(this::role);
   }
 
   public SortedMap<String, Number> values() {
