@@ -59,6 +59,24 @@ class LogsTest extends ServerFixture {
   }
 
   @Test
+  void theLogsOfAFinishedJobComeWholeAndInOrder() throws Exception {
+    FakeAgent agent = join("a", 50);
+    api.submit("count: 50");
+    StringBuilder expected = new StringBuilder();
+    for (int task = 0; task < 50; task++) {
+      AttemptId attempt = agent.expectRun();
+      for (int piece = 0; piece <= task % 3; piece++) {
+        agent.write(attempt, STDOUT, task + " ");
+        expected.append(task).append(' ');
+      }
+      agent.reportExit(attempt, 0, false);
+    }
+    eventually().until(() -> api.job("1").finished());
+
+    assertThat(read("")).isEqualTo(expected.toString());
+  }
+
+  @Test
   void followingOneTaskEndsWithThatTask() throws Exception {
     FakeAgent agent = join("a", 2);
     api.submit("count: 2");

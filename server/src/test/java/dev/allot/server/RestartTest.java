@@ -10,10 +10,15 @@ import dev.allot.api.agent.ToAgent;
 import dev.allot.api.wire.EventLine;
 import dev.allot.core.cluster.Snapshot;
 import dev.allot.core.job.JobSpec;
+import dev.allot.server.store.Select;
 import dev.allot.server.store.StoredJson;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RestartTest extends ServerFixture {
@@ -40,6 +45,32 @@ class RestartTest extends ServerFixture {
     JsonNode later = state();
     crash();
     assertThat(state()).isEqualTo(later);
+  }
+
+  @Test
+  void aSnapshotOfManyPartsCountsOnlyOnceItIsWhole() throws IOException {
+    Random random = new Random(1);
+    for (int job = 0; job < 200; job++) {
+      api.submit(
+          IntStream.range(0, 60)
+              .mapToObj(label -> "l" + label + ": x" + new BigInteger(600, random).toString(36))
+              .collect(Collectors.joining(", ", "constraints: {", "}")));
+    }
+    JsonNode before = state();
+    restart();
+    assertThat(
+            new Select("part FROM snapshot_parts").list(server.store(), row -> row.integer("part")))
+        .hasSizeGreaterThan(1);
+
+    server
+        .loop()
+        .execute(
+            batch ->
+                IntStream.range(0, 9).forEach(part -> batch.journal().savePart(part, new byte[1])));
+    crash();
+    assertThat(state()).isEqualTo(before);
+    restart();
+    assertThat(state()).isEqualTo(before);
   }
 
   @Test

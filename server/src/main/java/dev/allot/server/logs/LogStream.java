@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class LogStream {
   private static final long RETRY_MILLIS = 250;
 
+  /** How many complete logs are asked for at once, to spare a round trip for each. */
+  private static final int READ_AHEAD = 32;
+
   /** How long the log of an attempt that has ended is waited for, as after a restart. */
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -73,9 +76,10 @@ final class LogStream {
                 attempts
                     .startedAt(seq, scope.job())
                     .ifPresent(start -> open.add(new Reading(start, cursor))));
+    boolean complete = false;
     while (true) {
       // Judged first: whatever started before the end is then sure to be found.
-      boolean complete = noMoreWillStart();
+      complete = complete || noMoreWillStart();
       openMore(complete);
       if (open.isEmpty() && complete) {
         follower.send(new Output(0, 0, List.of(), position(), true));
@@ -89,6 +93,10 @@ final class LogStream {
       }
       for (Reading reading : List.copyOf(open)) {
         collect(reading);
+        // Logs that are all there are passed on one by one, so that each comes whole.
+        if (complete && open.contains(reading)) {
+          break;
+        }
       }
     }
   }
@@ -120,10 +128,9 @@ final class LogStream {
             .isPresent();
   }
 
-  /** Logs that are all there are read one by one, so that each comes whole. */
   private void openMore(boolean complete) {
-    int room = (complete ? 1 : Position.MOST_OPEN) - open.size();
-    if (room > 0) {
+    int room = (complete ? READ_AHEAD : Position.MOST_OPEN) - open.size();
+    if (room > (complete ? READ_AHEAD / 2 : 0)) {
       for (Attempts.Start start :
           attempts.startedAfter(after, scope.job(), scope.task(), scope.attempt(), room)) {
         open.add(new Reading(start, 0));
