@@ -88,10 +88,11 @@ final class Passes {
       return;
     }
     holds.startClaimants();
-    catchUp();
+ absorbChanges();
     backlog.timeMoved();
     preemptor.beginPass();
     do {
+      catchUp();
       preemptor.review(backlog.lines());
     } while (serveInOrder());
     journal.confirmPencilled();

@@ -1,5 +1,7 @@
 package dev.allot.core;
 
+import java.util.Map;
+
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Attempts;
 import dev.allot.core.cluster.Cluster;
@@ -214,6 +216,11 @@ public final class Scheduler {
 
   public List<NodeView> nodes() {
     return cluster.nodes().all().stream().map(census::view).toList();
+  }
+
+  /** As {@link #nodes}, but without looking at each attempt: {@code usedByQueue} is empty. */
+  public List<NodeView> nodeTotals() {
+    return cluster.nodes().all().stream().map(node -> census.view(node, Map.of())).toList();
   }
 
   public QueueConfig queueConfig() {

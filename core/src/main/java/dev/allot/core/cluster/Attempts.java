@@ -152,6 +152,14 @@ public final class Attempts {
     nodes.refresh(attempt.node());
   }
 
+  /** Undoes a stop that no driver has seen. */
+  void reprieve(Attempt attempt) {
+    forgetStop(attempt);
+    attempt.stop = null;
+    markRunning(attempt);
+    nodes.refresh(attempt.node());
+  }
+
   void markStuck(Attempt attempt) {
     unwatch(attempt);
     setStage(attempt, Stage.STUCK);
@@ -167,12 +175,16 @@ public final class Attempts {
     if (outcome != Outcome.FINISHED && attempt.task().setback == null) {
       attempt.task().setback = outcome;
     }
+    forgetStop(attempt);
+    vacate(attempt, Stage.AWAITING_GANG);
+  }
+
+  private void forgetStop(Attempt attempt) {
     unwatch(attempt);
     if (attempt.stop != null) {
       underNotice.remove(attempt);
       attempt.node().stopping.remove(attempt);
     }
-    vacate(attempt, Stage.AWAITING_GANG);
   }
 
   private void vacate(Attempt attempt, Stage next) {

@@ -13,8 +13,7 @@ import dev.allot.core.resource.ResourceSeconds;
 
 /**
  * The durable state. Only {@link #apply} changes it, so a restart, a rehearsal and the simulator
- * all rebuild it in the same way. The one exception is a pencilled start, which the pass that made
- * it either erases or confirms with an event.
+ * all rebuild it in the same way. The one exception lies within a pass: it pencils starts in before it confirms them with events, and may take back its own starts and plans without trace.
  */
 public final class Cluster {
   private final Dimensions dimensions = new Dimensions();
@@ -104,6 +103,15 @@ public final class Cluster {
               new Attempt.Stop(stop.cause(), stop.killAt(), plans.nextId(), null, null));
       case Event.Stuck stuck -> attempts.markStuck(attempts.get(stuck.attempt()));
       case Event.Ended ended -> end(ended);
+    }
+  }
+
+  void withdrawPlansFrom(long first) {
+    changes.any();
+    for (long id = plans.nextId - 1; id >= first; id--) {
+      Plan plan = plans.get(id);
+      plan.victims.forEach(attempts::reprieve);
+      plans.withdraw(plan);
     }
   }
 

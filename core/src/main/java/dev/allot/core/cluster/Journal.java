@@ -1,5 +1,8 @@
 package dev.allot.core.cluster;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import dev.allot.core.event.Event;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -15,11 +18,20 @@ public final class Journal {
   private final List<Attempt> pencilled = new ArrayList<>();
   private int firstPencilled;
 
+  /** For each start pencilled before the latest plan, the first plan that was made after it. */
+  private final Map<Task, Long> nextPlanAfter = new HashMap<>();
+
+  private int pencilledBeforeLatestPlan;
+
   public Journal(Cluster cluster) {
     this.cluster = cluster;
   }
 
   public void record(Event event) {
+    if (event instanceof Event.Planned plan) {
+      pencilled.subList(pencilledBeforeLatestPlan, pencilled.size()).forEach(attempt -> nextPlanAfter.put(attempt.task(), plan.plan()));
+      pencilledBeforeLatestPlan = pencilled.size();
+    }
     cluster.apply(event);
     events.add(event);
   }
@@ -29,11 +41,35 @@ public final class Journal {
     if (pencilled.isEmpty()) {
       firstPencilled = events.size();
     }
-    for (Attempt attempt :
-        cluster.attempts().pencil(job, index, placement, cluster.now()).attempts()) {
+    Task task = cluster.attempts().pencil(job, index, placement, cluster.now());
+    if (!nextPlanAfter.isEmpty()) {
+      nextPlanAfter.remove(task);
+    }
+    for (Attempt attempt : task.attempts()) {
       pencilled.add(attempt);
       events.add(new Event.Started(cluster.now(), attempt.id(), attempt.node().name()));
     }
+  }
+
+  /**
+   * Whether this pass made plans after it pencilled any of these tasks. Those counted the tasks' room
+   * as taken, so if the tasks were erased they might be killing needlessly.
+   */
+  public boolean plansRestOn(List<Task> tasks) {
+    return firstPlanAfter(tasks) < cluster.plans().nextId();
+  }
+
+  /** Takes back those plans and all later ones, with their events. */
+  public void withdrawPlansThatRestOn(List<Task> tasks) {
+    long first = firstPlanAfter(tasks);
+    events.subList(firstPencilled, events.size()).removeIf(event ->
+        (event instanceof Event.Planned plan && plan.plan() >= first) || (event instanceof Event.Preempting notice && notice.plan() >= first));
+    cluster.withdrawPlansFrom(first);
+    nextPlanAfter.replaceAll((_, plan) -> Math.min(plan, first));
+  }
+
+  private long firstPlanAfter(List<Task> tasks) {
+    return tasks.stream().mapToLong(task -> nextPlanAfter.getOrDefault(task, Long.MAX_VALUE)).min().orElse(Long.MAX_VALUE);
   }
 
   /** Ends a pass: applies the starts that still stand, and forgets those that were erased. */
@@ -55,6 +91,8 @@ public final class Journal {
     sinceFirst.clear();
     events.addAll(kept);
     pencilled.clear();
+ nextPlanAfter.clear();
+ pencilledBeforeLatestPlan = 0;
   }
 
   public List<Event> drain() {

@@ -67,9 +67,13 @@ public final class Plans {
     plan.victims.add(victim);
     if (!plan.tookVictims) {
       plan.tookVictims = true;
-      plan.task().wins++;
-      plan.task().borrowingWins += plan.isBorrowing() ? 1 : 0;
+      countWins(plan, 1);
     }
+  }
+
+  private static void countWins(Plan plan, int wins) {
+    plan.task().wins += wins;
+    plan.task().borrowingWins += plan.isBorrowing() ? wins : 0;
   }
 
   void removeVictim(Attempt attempt) {
@@ -80,10 +84,21 @@ public final class Plans {
   }
 
   void settle(Plan plan, PlanResult result) {
-    byId.remove(plan.id());
     if (plan.tookVictims) {
       settled.merge(result, 1L, Long::sum);
     }
+    release(plan);
+  }
+
+  /** Undoes the latest plan, which no driver has seen. */
+  void withdraw(Plan plan) {
+    countWins(plan, plan.tookVictims ? -1 : 0);
+    nextId = plan.id();
+    release(plan);
+  }
+
+  private void release(Plan plan) {
+    byId.remove(plan.id());
     for (Node node : plan.distinctNodes()) {
       node.holds.remove(plan);
       node.account().move(plan.job().request(), plan.membersOn(node), Stage.HELD, null);

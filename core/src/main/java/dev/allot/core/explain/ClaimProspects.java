@@ -143,7 +143,7 @@ final class ClaimProspects {
       if (!result.claims().isEmpty()) {
         foresee(result.claims().getFirst(), at);
         return;
-      } else if (look == 0 && result.failed()) {
+      } else if (look == 0 && !result.failedOn().isEmpty()) {
         findings.add(new ClaimFinding.TooFewVictims(result.takeable()));
         result
             .shielded()

@@ -119,11 +119,15 @@ public final class Census {
     Dimensions dimensions = cluster.dimensions();
     Map<String, Resources> usedByQueue = new TreeMap<>();
     byQueue.forEach((path, amounts) -> usedByQueue.put(path, dimensions.resources(amounts::get)));
+    return view(node, usedByQueue);
+  }
+
+  public NodeView view(Node node, Map<String, Resources> usedByQueue) {
     return new NodeView(
         node.spec(),
         node.isReachable(),
         node.attempts().size(),
-        dimensions.resources(node.account()::occupied),
+        cluster.dimensions().resources(node.account()::occupied),
         load(node.account(), Stage.HELD).resources(),
         usedByQueue);
   }

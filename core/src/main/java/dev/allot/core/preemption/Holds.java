@@ -130,9 +130,9 @@ public final class Holds {
   private static boolean isUsable(Plan plan) {
     Job job = plan.job();
     for (Node node : plan.distinctNodes()) {
-      Amounts room = node.uncommitted();
-      room.add(job.request(), 1);
-      if (Misfit.unmetLabel(job, node) != null || !room.holds(job.request())) {
+      boolean overcommitted = IntStream.range(0, job.request().size())
+          .anyMatch(d -> job.request().get(d) > 0 && node.account().committed(d) > node.capacity().get(d));
+      if (overcommitted || Misfit.unmetLabel(job, node) != null) {
         return false;
       }
     }

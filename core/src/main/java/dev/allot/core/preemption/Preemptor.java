@@ -1,5 +1,7 @@
 package dev.allot.core.preemption;
 
+import dev.allot.core.cluster.Task;
+
 import dev.allot.core.Millis;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
@@ -138,32 +140,48 @@ public final class Preemptor {
       return false;
     }
     for (Job job : line.jobs()) {
-      if (!rules.atBest(job, cluster.now()).any()) {
+      Grounds atBest = rules.atBest(job, cluster.now());
+      if (!atBest.any()) {
         noteGroundless(line, job);
         return false;
       }
-      Search.Result result =
-          Search.run(
-              cluster,
-              rules,
-              job,
-              cluster.now(),
-              Integer.MAX_VALUE,
-              erasures.getOrDefault(job, 0) < MOST_ERASURES);
+      Search.Result result = search(job);
+      // Only once, since those plans may be what gives this job its grounds.
+      boolean withdrew = !erasures.containsKey(job) && journal.plansRestOn(victimsOf(result));
+      if (withdrew) {
+        journal.withdrawPlansThatRestOn(victimsOf(result));
+        erasures.put(job, 0);
+        result = search(job);
+      }
+      if (journal.plansRestOn(victimsOf(result))) {
+        // The next pass follows at once, and sees those starts as tasks like any other.
+        return withdrew;
+      }
       line.markSearched();
-      count(job, result.claims().size(), result.failed() ? 1 : 0);
+      count(job, result.claims().size(), result.failedOn().size());
       retryAt = Math.min(retryAt, result.retryAt());
-      workThisPass += result.work();
-      if (!result.claims().isEmpty()) {
-        make(result.claims());
+      
+      if (withdrew || !result.claims().isEmpty()) {
+        make(job, result.claims());
         return true;
       }
       workSinceReview += result.work();
-      if (result.failed()) {
+      if (result.failedOn().contains(atBest)) {
         return false;
       }
     }
     return false;
+  }
+
+  private Search.Result search(Job job) {
+    boolean mayErase = erasures.getOrDefault(job, 0) < MOST_ERASURES;
+    Search.Result result = Search.run(cluster, rules, job, cluster.now(), Integer.MAX_VALUE, mayErase);
+    workThisPass += result.work();
+    return result;
+  }
+
+  private static List<Task> victimsOf(Search.Result result) {
+    return result.claims().stream().flatMap(claim -> claim.victims().stream()).map(Claim.Taken::task).toList();
   }
 
   private long nextReview() {
@@ -192,7 +210,7 @@ public final class Preemptor {
             new Figures.Searches(before.made() + more.made(), before.failed() + more.failed()));
   }
 
-  private void make(List<Claim> claims) {
+  private void make(Job job, List<Claim> claims) {
     boolean erased = false;
     for (Claim claim : claims) {
       List<Claim.Taken> launched = new ArrayList<>();
@@ -211,7 +229,7 @@ public final class Preemptor {
       }
     }
     if (erased) {
-      erasures.merge(claims.getFirst().job(), 1, Integer::sum);
+      erasures.merge(job, 1, Integer::sum);
     }
   }
 

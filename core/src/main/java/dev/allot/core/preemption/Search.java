@@ -1,5 +1,10 @@
 package dev.allot.core.preemption;
 
+import java.util.LinkedHashSet;
+
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.allot.core.Millis;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
@@ -16,27 +21,25 @@ import java.util.Map;
  * scheduling and explanations share it.
  */
 public final class Search {
-  /** Above this many candidates, emptying a rank is not worth pricing them all again. */
-  private static final int MOST_TO_REPRICE = 2_000;
+  /** Above this many candidates, being exact is not worth pricing or planning them all again. */
+ private static final int FEW_CANDIDATES = 500;
 
   /**
    * What a search found.
    *
-   * @param failed whether it ended at a task that had grounds but no plan
+   * @param failedOn the grounds of the tasks that had some, but no plan
    * @param takeable how many running attempts the first task could take, each judged alone
    * @param retryAt when waiting alone may change the result
    * @param work how many tasks and nodes it looked at
    */
-  public record Result(
-      List<Claim> claims,
-      boolean failed,
+  public record Result(List<Claim> claims, Set<Grounds> failedOn,
       int takeable,
       Map<Ruling.Shield, Integer> shielded,
       long retryAt,
       long work) {}
 
   /** Plans in the order in which they were found, with their victims. */
-  private record Series(List<Claim> claims, List<Victim> victims, boolean failed) {}
+  private record Series(List<Claim> claims, List<Victim> victims, Set<Grounds> failedOn) {}
 
   private final Cluster cluster;
   private final ClaimRules rules;
@@ -59,7 +62,7 @@ public final class Search {
 
   private Result run(int mostTasks, boolean mayErase) {
     if (nextClaimant(0, new Draft()) < 0) {
-      return new Result(List.of(), false, 0, Map.of(), retryAt, job.tasks().size());
+      return new Result(List.of(), Set.of(), 0, Map.of(), retryAt, job.tasks().size());
     }
     Grounds strongest = rules.atBest(job, now);
     List<Queue> leaves =
@@ -68,11 +71,9 @@ public final class Search {
         Candidates.find(job, new Judge(job, strongest, new Draft(), rules), leaves, now, mayErase);
     List<Node> eligible = Misfit.eligibleNodes(job, cluster.nodes());
 
-    Series series = planSeries(candidates, eligible, mostTasks);
-    List<Claim> claims = withoutSpares(series, candidates, eligible);
+    Series series = withoutSpares(planSeries(candidates, eligible, mostTasks), candidates, eligible, mostTasks);
     return new Result(
-        claims,
-        series.failed(),
+        series.claims(), series.failedOn(),
         candidates.all().stream().mapToInt(victim -> victim.members.size()).sum(),
         candidates.shielded(),
         Math.min(retryAt, candidates.nextMaturity()),
@@ -85,12 +86,16 @@ public final class Search {
       retryAt = Math.min(retryAt, ClaimRules.nextTimeout(job, job.readySince(index), now));
       if (rules.of(job, index, draft::use, now).any()) {
         return index;
-      } else if (job.task(index) == null) {
-        // It has waited longest and spent nothing, so no later task can do better.
+      } else if (isStrongest(index)) {
         break;
       }
     }
     return -1;
+  }
+
+  /** A task with no history has waited longest and spent nothing, so no later one can do better. */
+  private boolean isStrongest(int index) {
+    return job.task(index) == null;
   }
 
   private Series planSeries(Candidates candidates, List<Node> eligible, int mostTasks) {
@@ -99,48 +104,57 @@ public final class Search {
     Clearing clearing = new Clearing(job, candidates, draft, judge, eligible);
     List<Claim> claims = new ArrayList<>();
     List<Victim> victims = new ArrayList<>();
-    boolean failed = false;
+    Set<Grounds> failedOn = new HashSet<>();
     boolean ranksChanged = false;
     for (int index = nextClaimant(0, draft);
         index >= 0 && claims.size() < mostTasks;
         index = nextClaimant(index + 1, draft)) {
       Grounds grounds = rules.of(job, index, draft::use, now);
-      if (!grounds.equals(judge.grounds()) || ranksChanged) {
+      if (!failedOn.contains(grounds) && (!grounds.equals(judge.grounds()) || ranksChanged)) {
         judge = new Judge(job, grounds, draft, rules);
         candidates.price(grounds, draft, cluster.nodes().capacity(), now);
         clearing.reconsider(judge);
       }
-      Clearing.Room room = clearing.cheapest();
+      Clearing.Room room = failedOn.contains(grounds) ? null : clearing.cheapest();
       if (room == null) {
-        failed = true;
-        break;
+        failedOn.add(grounds);
+        if (isStrongest(index)) {
+          break;
+        }
+        continue;
       }
       claims.add(new Claim(job, index, grounds.borrowing(), room.nodes(), clearing.commit(room)));
       victims.addAll(room.victims());
       ranksChanged =
-          candidates.all().size() <= MOST_TO_REPRICE
+          candidates.all().size() <= FEW_CANDIDATES
               && room.victims().stream().anyMatch(victim -> victim.job.queue().ranks().size() > 1);
     }
     victims.forEach(victim -> victim.gone = false);
-    return new Series(claims, victims, failed);
+    return new Series(claims, victims, failedOn);
   }
 
   /**
    * A large victim of a later task can leave room for an earlier one too. If so, the tasks are
    * planned again with only the victims that they need together.
    */
-  private List<Claim> withoutSpares(Series series, Candidates candidates, List<Node> eligible) {
+  private Series withoutSpares(Series series, Candidates candidates, List<Node> eligible, int mostTasks) {
     int tasks = series.claims().size();
     if (tasks < 2 || series.victims().size() < 2) {
-      return series.claims();
+ return series;
     }
     Fit together =
         new Fit(job, tasks, eligible, Node::uncommitted, Fit.limitsOn(job), new Draft()::headroom);
     List<Victim> needed = CheapestSet.withoutSpares(series.victims(), together);
     if (needed.size() == series.victims().size()) {
-      return series.claims();
+      return series;
     }
-    Series again = planSeries(candidates.only(needed), eligible, tasks);
-    return again.claims().size() == tasks ? again.claims() : series.claims();
+    // The spare victims may have used up a surplus that a further task could have had.
+    boolean triesFurther = !series.failedOn().isEmpty() && candidates.all().size() <= FEW_CANDIDATES;
+    Set<Victim> kept = new LinkedHashSet<>(triesFurther ? candidates.all() : needed);
+    series.victims().forEach(kept::remove);
+    kept.addAll(needed);
+    Candidates fewer = candidates.only(kept);
+    Series again = planSeries(fewer, eligible, triesFurther ? mostTasks : tasks);
+    return again.claims().isEmpty() ? series : withoutSpares(again, fewer, eligible, mostTasks);
   }
 }

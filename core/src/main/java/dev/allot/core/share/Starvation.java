@@ -205,10 +205,8 @@ public final class Starvation {
    */
   private void timeFairShare(Queue queue, Terms terms, Shortfall shortfall) {
     Account account = queue.account();
-    boolean isShort =
-        shortfall.dueAt(terms.timeout()) <= cluster.now()
-            ? isUnder(queue, 1, account::occupied)
-            : isUnder(queue, terms.threshold(), account::use);
+    boolean claiming = shortfall.dueAt(terms.timeout()) <= cluster.now();
+    boolean isShort = isUnder(queue, terms.threshold(), account::use) || (claiming && isUnder(queue, 1, account::occupied));
     shortfall.setShort(isShort, cluster.now());
     wakeAt(shortfall.dueAt(terms.timeout()));
   }

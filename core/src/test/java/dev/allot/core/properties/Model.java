@@ -1,0 +1,198 @@
+package dev.allot.core.properties;
+
+import dev.allot.core.job.AttemptId;
+import java.util.Collections;
+import dev.allot.core.event.Event;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.stream.IntStream;
+import dev.allot.core.job.JobSpec;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.job.Outcome;
+import java.util.function.Predicate;
+import dev.allot.core.quota.QueueConfig;
+import dev.allot.core.job.Sequel;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * The cluster as its events describe it, kept in plain lists. It shares no logic with the scheduler,
+ * so that each can check the other.
+ */
+final class Model {
+  static final List<String> RESOURCES = List.of("cpu", "memory", "gpu");
+
+  /** An attempt. */
+  static final class Run {
+    final AttemptId id;
+    final Work job;
+    final String node;
+    final long startedAt;
+    long savedAt;
+    boolean stopping;
+    boolean victim;
+    boolean stuck;
+
+    Run(Event.Started event, Work job) {
+      this.id = event.attempt();
+      this.job = job;
+      this.node = event.node();
+      this.startedAt = event.at();
+      this.savedAt = event.at();
+    }
+  }
+
+  /** A job. Its maps are by task, which for a gang is always 0. */
+  static final class Work {
+    final long id;
+    final JobSpec spec;
+    final long submittedAt;
+    final TreeMap<Integer, Long> readySince = new TreeMap<>();
+    final Map<Integer, Integer> wins = new HashMap<>();
+    final Map<Integer, Integer> borrowingWins = new HashMap<>();
+    final Map<Integer, Integer> failures = new HashMap<>();
+    final Map<Integer, Outcome> setbacks = new HashMap<>();
+    final Map<Integer, Long> heldSince = new HashMap<>();
+    int waitingMembers;
+
+    Work(Event.Submitted event) {
+      id = event.job();
+      spec = event.spec();
+      submittedAt = event.at();
+      waitingMembers = spec.count();
+      IntStream.range(0, spec.count() / width()).forEach(task -> readySince.put(task, submittedAt));
+    }
+
+    int width() {
+      return spec.gang() ? spec.count() : 1;
+    }
+
+    long asks(String resource) {
+      return spec.resources().get(resource);
+    }
+
+    int taskOf(AttemptId attempt) {
+      return spec.gang() ? 0 : attempt.task();
+    }
+  }
+
+  final Map<String, NodeSpec> nodes = new LinkedHashMap<>();
+  final Map<Long, Work> jobs = new LinkedHashMap<>();
+  final Map<AttemptId, Run> runs = new LinkedHashMap<>();
+  final Map<Long, Event.Planned> holds = new LinkedHashMap<>();
+  final Set<String> unreachable = new HashSet<>();
+  private final Set<Long> plansWithVictims = new HashSet<>();
+  ModelTree tree = new ModelTree(QueueConfig.INITIAL);
+  long now;
+
+  void apply(Event event) {
+    now = event.at();
+    switch (event) {
+      case Event.QueuesChanged changed -> {
+        tree = new ModelTree(changed.config());
+        jobs.values().forEach(job -> job.wins.clear());
+        jobs.values().forEach(job -> job.borrowingWins.clear());
+      }
+      case Event.NodeJoined joined -> nodes.put(joined.node().name(), joined.node());
+      case Event.NodeLost lost -> nodes.remove(lost.node());
+      case Event.Submitted submitted -> jobs.put(submitted.job(), new Work(submitted));
+      case Event.CancelRequested cancel -> {
+        jobs.get(cancel.job()).readySince.clear();
+        jobs.get(cancel.job()).waitingMembers = 0;
+      }
+      case Event.JobEnded ended -> jobs.remove(ended.job());
+      case Event.Started started -> {
+        Work job = jobs.get(started.attempt().job());
+        job.readySince.remove(job.taskOf(started.attempt()));
+        job.waitingMembers--;
+        runs.put(started.attempt(), new Run(started, job));
+      }
+      case Event.Checkpointed saved -> runs.get(saved.attempt()).savedAt = saved.savedAt();
+      case Event.Planned plan -> {
+        Work job = jobs.get(plan.job());
+        job.heldSince.put(plan.task(), job.readySince.remove(plan.task()));
+        job.waitingMembers -= job.width();
+        holds.put(plan.plan(), plan);
+      }
+      case Event.PlanSettled settled -> {
+        Work job = jobs.get(holds.remove(settled.plan()).job());
+        job.readySince.put(settled.task(), job.heldSince.remove(settled.task()));
+        job.waitingMembers += job.width();
+      }
+      case Event.Preempting notice -> preempt(notice);
+      case Event.Stopping stop -> runs.get(stop.attempt()).stopping = true;
+      case Event.Stuck stuck -> runs.get(stuck.attempt()).stuck = true;
+      case Event.Ended ended -> end(ended);
+    }
+  }
+
+  private void preempt(Event.Preempting notice) {
+    runs.get(notice.attempt()).stopping = true;
+    runs.get(notice.attempt()).victim = true;
+    if (plansWithVictims.add(notice.plan())) {
+      Work claimant = jobs.get(notice.forJob());
+      claimant.wins.merge(notice.forTask(), 1, Integer::sum);
+      claimant.borrowingWins.merge(notice.forTask(), holds.get(notice.plan()).borrowing() ? 1 : 0, Integer::sum);
+    }
+  }
+
+  private void end(Event.Ended ended) {
+    Work job = runs.remove(ended.attempt()).job;
+    int task = job.taskOf(ended.attempt());
+    if (ended.outcome() != Outcome.FINISHED) {
+      job.setbacks.putIfAbsent(task, ended.outcome());
+    }
+    if (ended.sequel() == Sequel.REQUEUE || ended.sequel() == Sequel.RETRY) {
+      long backoff = ended.sequel() == Sequel.RETRY ? job.spec.retryBackoff() << (job.failures.merge(task, 1, Integer::sum) - 1) : 0;
+      job.readySince.put(task, now + backoff);
+      job.waitingMembers += job.width();
+      if (job.setbacks.remove(task) != Outcome.PREEMPTED) {
+        job.wins.remove(task);
+        job.borrowingWins.remove(task);
+      }
+    }
+  }
+
+  long capacity(String resource) {
+    return nodes.values().stream().mapToLong(node -> node.resources().get(resource)).sum();
+  }
+
+  long sumOfRuns(String resource, Predicate<Run> which) {
+    long sum = 0;
+    for (Run run : runs.values()) {
+      sum += which.test(run) ? run.job.asks(resource) : 0;
+    }
+    return sum;
+  }
+
+  long sumOfHolds(String resource, Predicate<Work> which) {
+    long sum = 0;
+    for (Event.Planned hold : holds.values()) {
+      Work job = jobs.get(hold.job());
+      sum += which.test(job) ? job.asks(resource) * job.width() : 0;
+    }
+    return sum;
+  }
+
+  long heldOn(String node, String resource) {
+    return holds.values().stream().mapToLong(hold -> jobs.get(hold.job()).asks(resource) * Collections.frequency(hold.nodes(), node)).sum();
+  }
+
+  long occupied(String level, String resource) {
+    return sumOfRuns(resource, run -> ModelTree.isWithin(run.job.spec.queue(), level));
+  }
+
+  long demand(String level, String resource) {
+    Predicate<Work> within = job -> ModelTree.isWithin(job.spec.queue(), level);
+    long waiting = jobs.values().stream().filter(within).mapToLong(job -> job.waitingMembers * job.asks(resource)).sum();
+    return waiting + sumOfHolds(resource, within) + occupied(level, resource);
+  }
+
+  /** By path, for one resource. */
+  Map<String, Double> fairShares(String resource) {
+    return tree.shares(resource, capacity(resource), leaf -> demand(leaf, resource));
+  }
+}
