@@ -19,6 +19,7 @@ import dev.allot.cli.jobs.WhyCommand;
 import dev.allot.cli.serve.AgentCommand;
 import dev.allot.cli.serve.ServerCommand;
 import dev.allot.cli.serve.UpCommand;
+import dev.allot.cli.sim.SimCommand;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.core.text.Suggestions;
 import java.util.List;
@@ -43,6 +44,7 @@ final class Commands {
           "preemptions",
           "events",
           "apply",
+          "sim",
           "server",
           "agent",
           "token",
@@ -67,6 +69,7 @@ final class Commands {
       case "preemptions" -> new PreemptionsCommand();
       case "events" -> new EventsCommand();
       case "apply" -> new ApplyCommand();
+      case "sim" -> new SimCommand();
       case "server" -> new ServerCommand();
       case "agent" -> new AgentCommand();
       case "token" -> new TokenCommand();

@@ -88,7 +88,7 @@ final class Passes {
       return;
     }
     holds.startClaimants();
- absorbChanges();
+    absorbChanges();
     backlog.timeMoved();
     preemptor.beginPass();
     do {

@@ -1,7 +1,5 @@
 package dev.allot.core;
 
-import java.util.Map;
-
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Attempts;
 import dev.allot.core.cluster.Cluster;
@@ -36,6 +34,7 @@ import dev.allot.core.view.AttemptView;
 import dev.allot.core.view.JobView;
 import dev.allot.core.view.NodeView;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**

@@ -31,7 +31,10 @@ public final class ScenarioFile {
   private ScenarioFile() {}
 
   public static Scenario read(byte[] bytes) {
-    Mapping file = Document.read(bytes, MAX_BYTES);
+    return read(Document.read(bytes, MAX_BYTES));
+  }
+
+  public static Scenario read(Mapping file) {
     QueueConfig queues =
         QueueFile.read(file, "about", "nodes", "jobs", "changes", "until", "expect");
     Map<String, NodeSpec> nodes = nodes(entries(file, "nodes"));

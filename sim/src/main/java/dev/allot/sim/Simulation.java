@@ -127,7 +127,12 @@ public final class Simulation {
     configure(scenario.queues(), scenario.file());
     settle(0);
     for (Expectation expectation : scenario.expectations()) {
-      if (expectation.at() <= scenario.until() || expectation.at() == Millis.NEVER) {
+      if (expectation.at() > scenario.until() && expectation.at() != Millis.NEVER) {
+        warn(
+            "the expectation at "
+                + Durations.exact(expectation.at())
+                + " comes after 'until', and is not checked");
+      } else {
         runTo(Math.min(expectation.at(), scenario.until()));
         checks += expectation.checks().size();
         failures.addAll(expectation.failures(this));

@@ -13,7 +13,8 @@ import dev.allot.core.resource.ResourceSeconds;
 
 /**
  * The durable state. Only {@link #apply} changes it, so a restart, a rehearsal and the simulator
- * all rebuild it in the same way. The one exception lies within a pass: it pencils starts in before it confirms them with events, and may take back its own starts and plans without trace.
+ * all rebuild it in the same way. The one exception lies within a pass: it pencils starts in before
+ * it confirms them with events, and may take back its own starts and plans without trace.
  */
 public final class Cluster {
   private final Dimensions dimensions = new Dimensions();

@@ -1,12 +1,11 @@
 package dev.allot.core.cluster;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import dev.allot.core.event.Event;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Applies decisions as they are made, and keeps their events in that order for the driver to
@@ -29,7 +28,9 @@ public final class Journal {
 
   public void record(Event event) {
     if (event instanceof Event.Planned plan) {
-      pencilled.subList(pencilledBeforeLatestPlan, pencilled.size()).forEach(attempt -> nextPlanAfter.put(attempt.task(), plan.plan()));
+      pencilled
+          .subList(pencilledBeforeLatestPlan, pencilled.size())
+          .forEach(attempt -> nextPlanAfter.put(attempt.task(), plan.plan()));
       pencilledBeforeLatestPlan = pencilled.size();
     }
     cluster.apply(event);
@@ -52,8 +53,8 @@ public final class Journal {
   }
 
   /**
-   * Whether this pass made plans after it pencilled any of these tasks. Those counted the tasks' room
-   * as taken, so if the tasks were erased they might be killing needlessly.
+   * Whether this pass made plans after it pencilled any of these tasks. Those counted the tasks'
+   * room as taken, so if the tasks were erased they might be killing needlessly.
    */
   public boolean plansRestOn(List<Task> tasks) {
     return firstPlanAfter(tasks) < cluster.plans().nextId();
@@ -62,14 +63,21 @@ public final class Journal {
   /** Takes back those plans and all later ones, with their events. */
   public void withdrawPlansThatRestOn(List<Task> tasks) {
     long first = firstPlanAfter(tasks);
-    events.subList(firstPencilled, events.size()).removeIf(event ->
-        (event instanceof Event.Planned plan && plan.plan() >= first) || (event instanceof Event.Preempting notice && notice.plan() >= first));
+    events
+        .subList(firstPencilled, events.size())
+        .removeIf(
+            event ->
+                (event instanceof Event.Planned plan && plan.plan() >= first)
+                    || (event instanceof Event.Preempting notice && notice.plan() >= first));
     cluster.withdrawPlansFrom(first);
     nextPlanAfter.replaceAll((_, plan) -> Math.min(plan, first));
   }
 
   private long firstPlanAfter(List<Task> tasks) {
-    return tasks.stream().mapToLong(task -> nextPlanAfter.getOrDefault(task, Long.MAX_VALUE)).min().orElse(Long.MAX_VALUE);
+    return tasks.stream()
+        .mapToLong(task -> nextPlanAfter.getOrDefault(task, Long.MAX_VALUE))
+        .min()
+        .orElse(Long.MAX_VALUE);
   }
 
   /** Ends a pass: applies the starts that still stand, and forgets those that were erased. */
@@ -91,8 +99,8 @@ public final class Journal {
     sinceFirst.clear();
     events.addAll(kept);
     pencilled.clear();
- nextPlanAfter.clear();
- pencilledBeforeLatestPlan = 0;
+    nextPlanAfter.clear();
+    pencilledBeforeLatestPlan = 0;
   }
 
   public List<Event> drain() {

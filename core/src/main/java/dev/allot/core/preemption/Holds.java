@@ -14,7 +14,6 @@ import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Fit;
 import dev.allot.core.placement.Misfit;
 import dev.allot.core.placement.NodeChooser;
-import dev.allot.core.resource.Amounts;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -130,8 +129,12 @@ public final class Holds {
   private static boolean isUsable(Plan plan) {
     Job job = plan.job();
     for (Node node : plan.distinctNodes()) {
-      boolean overcommitted = IntStream.range(0, job.request().size())
-          .anyMatch(d -> job.request().get(d) > 0 && node.account().committed(d) > node.capacity().get(d));
+      boolean overcommitted =
+          IntStream.range(0, job.request().size())
+              .anyMatch(
+                  d ->
+                      job.request().get(d) > 0
+                          && node.account().committed(d) > node.capacity().get(d));
       if (overcommitted || Misfit.unmetLabel(job, node) != null) {
         return false;
       }

@@ -1,7 +1,5 @@
 package dev.allot.core.preemption;
 
-import dev.allot.core.cluster.Task;
-
 import dev.allot.core.Millis;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
@@ -9,6 +7,7 @@ import dev.allot.core.cluster.Journal;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.Stage;
+import dev.allot.core.cluster.Task;
 import dev.allot.core.event.Standing;
 import dev.allot.core.figures.Figures;
 import dev.allot.core.job.Tier;
@@ -160,7 +159,7 @@ public final class Preemptor {
       line.markSearched();
       count(job, result.claims().size(), result.failedOn().size());
       retryAt = Math.min(retryAt, result.retryAt());
-      
+
       if (withdrew || !result.claims().isEmpty()) {
         make(job, result.claims());
         return true;
@@ -175,13 +174,17 @@ public final class Preemptor {
 
   private Search.Result search(Job job) {
     boolean mayErase = erasures.getOrDefault(job, 0) < MOST_ERASURES;
-    Search.Result result = Search.run(cluster, rules, job, cluster.now(), Integer.MAX_VALUE, mayErase);
+    Search.Result result =
+        Search.run(cluster, rules, job, cluster.now(), Integer.MAX_VALUE, mayErase);
     workThisPass += result.work();
     return result;
   }
 
   private static List<Task> victimsOf(Search.Result result) {
-    return result.claims().stream().flatMap(claim -> claim.victims().stream()).map(Claim.Taken::task).toList();
+    return result.claims().stream()
+        .flatMap(claim -> claim.victims().stream())
+        .map(Claim.Taken::task)
+        .toList();
   }
 
   private long nextReview() {

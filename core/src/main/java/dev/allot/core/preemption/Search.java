@@ -1,10 +1,5 @@
 package dev.allot.core.preemption;
 
-import java.util.LinkedHashSet;
-
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.allot.core.Millis;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
@@ -13,8 +8,11 @@ import dev.allot.core.cluster.Queue;
 import dev.allot.core.placement.Fit;
 import dev.allot.core.placement.Misfit;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Finds plans for as many of one job's ready tasks as have grounds. It changes nothing, so
@@ -22,7 +20,7 @@ import java.util.Map;
  */
 public final class Search {
   /** Above this many candidates, being exact is not worth pricing or planning them all again. */
- private static final int FEW_CANDIDATES = 500;
+  private static final int FEW_CANDIDATES = 500;
 
   /**
    * What a search found.
@@ -32,7 +30,9 @@ public final class Search {
    * @param retryAt when waiting alone may change the result
    * @param work how many tasks and nodes it looked at
    */
-  public record Result(List<Claim> claims, Set<Grounds> failedOn,
+  public record Result(
+      List<Claim> claims,
+      Set<Grounds> failedOn,
       int takeable,
       Map<Ruling.Shield, Integer> shielded,
       long retryAt,
@@ -71,9 +71,11 @@ public final class Search {
         Candidates.find(job, new Judge(job, strongest, new Draft(), rules), leaves, now, mayErase);
     List<Node> eligible = Misfit.eligibleNodes(job, cluster.nodes());
 
-    Series series = withoutSpares(planSeries(candidates, eligible, mostTasks), candidates, eligible, mostTasks);
+    Series series =
+        withoutSpares(planSeries(candidates, eligible, mostTasks), candidates, eligible, mostTasks);
     return new Result(
-        series.claims(), series.failedOn(),
+        series.claims(),
+        series.failedOn(),
         candidates.all().stream().mapToInt(victim -> victim.members.size()).sum(),
         candidates.shielded(),
         Math.min(retryAt, candidates.nextMaturity()),
@@ -137,10 +139,11 @@ public final class Search {
    * A large victim of a later task can leave room for an earlier one too. If so, the tasks are
    * planned again with only the victims that they need together.
    */
-  private Series withoutSpares(Series series, Candidates candidates, List<Node> eligible, int mostTasks) {
+  private Series withoutSpares(
+      Series series, Candidates candidates, List<Node> eligible, int mostTasks) {
     int tasks = series.claims().size();
     if (tasks < 2 || series.victims().size() < 2) {
- return series;
+      return series;
     }
     Fit together =
         new Fit(job, tasks, eligible, Node::uncommitted, Fit.limitsOn(job), new Draft()::headroom);
@@ -149,7 +152,8 @@ public final class Search {
       return series;
     }
     // The spare victims may have used up a surplus that a further task could have had.
-    boolean triesFurther = !series.failedOn().isEmpty() && candidates.all().size() <= FEW_CANDIDATES;
+    boolean triesFurther =
+        !series.failedOn().isEmpty() && candidates.all().size() <= FEW_CANDIDATES;
     Set<Victim> kept = new LinkedHashSet<>(triesFurther ? candidates.all() : needed);
     series.victims().forEach(kept::remove);
     kept.addAll(needed);

@@ -112,17 +112,12 @@ public final class FairShares {
     long[] demand = new long[dimensions];
     // Demand beyond the cluster's size changes no share, so a deep backlog's comings and goings are
     // free.
-    Arrays.setAll(
-        demand,
-        d ->
-            Math.min(
-                cluster.nodes().capacity().get(d),
-                capped(queue, d, queue.account().demand(d), demands)));
+    Arrays.setAll(demand, d -> capped(queue, d, queue.account().demand(d), demands));
     demands[queue.index()] = demand;
     return !Arrays.equals(before, demand);
   }
 
-  private static long capped(Queue queue, int dimension, long ifLeaf, long[][] ofChildren) {
+  private long capped(Queue queue, int dimension, long ifLeaf, long[][] ofChildren) {
     long amount = queue.isLeaf() ? ifLeaf : 0;
     for (Queue child : queue.children()) {
       amount = Units.saturatedSum(amount, ofChildren[child.index()][dimension]);
@@ -130,7 +125,7 @@ public final class FairShares {
     for (Limit limit : queue.limits()) {
       amount = limit.dimension() == dimension ? Math.min(amount, limit.amount()) : amount;
     }
-    return amount;
+    return Math.min(amount, cluster.nodes().capacity().get(dimension));
   }
 
   private void divide(Queue parent, double[][] into, long[][] caps, Consumer<Queue> onChange) {

@@ -11,14 +11,18 @@ import dev.allot.core.figures.QueueFigures;
 import dev.allot.core.resource.Dimensions;
 import dev.allot.core.resource.Resources;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Times each queue's shortfalls against its guarantee and its fair share. */
 public final class Starvation {
@@ -35,7 +39,11 @@ public final class Starvation {
     }
   }
 
+  /** When the first of a queue's running timeouts passes. */
+  private record Timer(long at, int queue) {}
+
   private static final class Watch {
+    @Nullable Timer timer;
     final Shortfall guarantee = new Shortfall();
     final Shortfall fairShare = new Shortfall();
 
@@ -52,7 +60,8 @@ public final class Starvation {
   private final Map<Queue, Watch> watches = new HashMap<>();
   private final BitSet unsettled = new BitSet();
   private long treeVersion = -1;
-  private long nextTimeout = Millis.NEVER;
+  private final NavigableSet<Timer> timers =
+      new TreeSet<>(Comparator.comparingLong(Timer::at).thenComparingInt(Timer::queue));
 
   public Starvation(Cluster cluster, FairShares shares) {
     this.cluster = cluster;
@@ -60,7 +69,7 @@ public final class Starvation {
   }
 
   public long nextTimeout() {
-    return nextTimeout;
+    return timers.isEmpty() ? Millis.NEVER : timers.first().at();
   }
 
   /**
@@ -79,10 +88,9 @@ public final class Starvation {
       followTree();
     }
     BitSet moved = shares.update();
-    boolean timedOut = nextTimeout <= cluster.now();
-    if (timedOut) {
-      nextTimeout = Millis.NEVER;
-      moved.set(0, queues.size());
+    boolean timedOut = nextTimeout() <= cluster.now();
+    while (nextTimeout() <= cluster.now()) {
+      moved.set(timers.removeFirst().queue());
     }
     moved.stream().skip(moved.get(0) ? 1 : 0).forEach(index -> time(queues.get(index)));
     unsettled.or(moved);
@@ -172,12 +180,16 @@ public final class Starvation {
   private void followTree() {
     treeVersion = cluster.changes().treeVersion();
     unsettled.clear();
+    timers.clear();
     Set<Queue> removed = new HashSet<>(watches.keySet());
     cluster.queues().all().forEach(removed::remove);
     removed.forEach(
         queue -> EnumSet.allOf(Of.class).forEach(kind -> setAsking(queue, kind, false)));
     watches.keySet().removeAll(removed);
-    watches.values().forEach(watch -> watch.onOtherTerms.clear());
+    for (Watch watch : watches.values()) {
+      watch.onOtherTerms.clear();
+      watch.timer = null;
+    }
     for (Queue leaf : cluster.queues().leaves()) {
       for (Queue level : leaf.lineage()) {
         if (!Terms.of(level).equals(Terms.of(leaf))) {
@@ -194,21 +206,32 @@ public final class Starvation {
       isShort |= missingGuarantee(queue, d) > 0;
     }
     watch.guarantee.setShort(isShort, cluster.now());
-    wakeAt(watch.guarantee.dueAt(queue.settings().guaranteeTimeout()));
-    timeFairShare(queue, Terms.of(queue), watch.fairShare);
-    watch.onOtherTerms.forEach((terms, shortfall) -> timeFairShare(queue, terms, shortfall));
+    long next = ifAhead(watch.guarantee.dueAt(queue.settings().guaranteeTimeout()));
+    next = Math.min(next, timeFairShare(queue, Terms.of(queue), watch.fairShare));
+    for (Map.Entry<Terms, Shortfall> other : watch.onOtherTerms.entrySet()) {
+      next = Math.min(next, timeFairShare(queue, other.getKey(), other.getValue()));
+    }
+    if (watch.timer != null) {
+      timers.remove(watch.timer);
+    }
+    watch.timer = next == Millis.NEVER ? null : new Timer(next, queue.index());
+    if (watch.timer != null) {
+      timers.add(watch.timer);
+    }
   }
 
   /**
    * The threshold only starts the clock: once that has run out, the queue is short of its whole
    * share.
    */
-  private void timeFairShare(Queue queue, Terms terms, Shortfall shortfall) {
+  private long timeFairShare(Queue queue, Terms terms, Shortfall shortfall) {
     Account account = queue.account();
     boolean claiming = shortfall.dueAt(terms.timeout()) <= cluster.now();
-    boolean isShort = isUnder(queue, terms.threshold(), account::use) || (claiming && isUnder(queue, 1, account::occupied));
+    boolean isShort =
+        isUnder(queue, terms.threshold(), account::use)
+            || (claiming && isUnder(queue, 1, account::occupied));
     shortfall.setShort(isShort, cluster.now());
-    wakeAt(shortfall.dueAt(terms.timeout()));
+    return ifAhead(shortfall.dueAt(terms.timeout()));
   }
 
   private boolean isUnder(Queue queue, double fraction, IntToLongFunction use) {
@@ -223,10 +246,8 @@ public final class Starvation {
     return hasShare;
   }
 
-  private void wakeAt(long time) {
-    if (time > cluster.now()) {
-      nextTimeout = Math.min(nextTimeout, time);
-    }
+  private long ifAhead(long time) {
+    return time > cluster.now() ? time : Millis.NEVER;
   }
 
   private boolean isPastTimeout(Queue queue, Of kind) {

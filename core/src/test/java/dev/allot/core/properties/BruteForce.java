@@ -1,19 +1,18 @@
 package dev.allot.core.properties;
 
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.properties.Model.Run;
+import dev.allot.core.properties.Model.Work;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
-import dev.allot.core.job.JobSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-
-import dev.allot.core.properties.Model.Run;
-import dev.allot.core.properties.Model.Work;
 
 /** Finds the cheapest plan by trying every set of victims in every order. */
 final class BruteForce {
@@ -21,7 +20,10 @@ final class BruteForce {
 
   /** The manual's order of cost, without the final count of victims. */
   record Price(boolean leavesOwnQueue, long ranksBelow, double lostWork) {
-    static final Comparator<Price> ORDER = Comparator.comparing(Price::leavesOwnQueue).thenComparingLong(Price::ranksBelow).thenComparingDouble(Price::lostWork);
+    static final Comparator<Price> ORDER =
+        Comparator.comparing(Price::leavesOwnQueue)
+            .thenComparingLong(Price::ranksBelow)
+            .thenComparingDouble(Price::lostWork);
   }
 
   private final Model model;
@@ -33,15 +35,24 @@ final class BruteForce {
     this.model = model;
     this.claimant = claimant;
     this.rules = rules;
-    this.candidates = units(model.runs.values()).stream()
-        .filter(unit -> unit.stream().noneMatch(run -> run.stopping) && rules.reason(unit, Set.of(), true) != null)
-        .toList();
+    this.candidates =
+        units(model.runs.values()).stream()
+            .filter(
+                unit ->
+                    unit.stream().noneMatch(run -> run.stopping)
+                        && rules.reason(unit, Set.of(), true) != null)
+            .toList();
   }
 
   /** Groups attempts into what is preempted as one. */
   static List<List<Run>> units(Collection<Run> runs) {
     Map<List<Long>, List<Run>> units = new LinkedHashMap<>();
-    runs.forEach(run -> units.computeIfAbsent(List.of(run.job.id, (long) run.job.taskOf(run.id)), _ -> new ArrayList<>()).add(run));
+    runs.forEach(
+        run ->
+            units
+                .computeIfAbsent(
+                    List.of(run.job.id, (long) run.job.taskOf(run.id)), _ -> new ArrayList<>())
+                .add(run));
     return List.copyOf(units.values());
   }
 
@@ -64,10 +75,23 @@ final class BruteForce {
     for (Run run : victims) {
       JobSpec spec = run.job.spec;
       leaves |= !spec.queue().equals(claimant.spec.queue());
-      ranksBelow = Math.max(ranksBelow, model.runs.values().stream()
-          .filter(other -> !other.stopping && other.job.spec.queue().equals(spec.queue()) && other.job.spec.rank().compareTo(spec.rank()) < 0)
-          .map(other -> other.job.spec.rank()).distinct().count());
-      double share = spec.resources().names().stream().mapToDouble(name -> (double) run.job.asks(name) / model.capacity(name)).max().orElse(0);
+      ranksBelow =
+          Math.max(
+              ranksBelow,
+              model.runs.values().stream()
+                  .filter(
+                      other ->
+                          !other.stopping
+                              && other.job.spec.queue().equals(spec.queue())
+                              && other.job.spec.rank().compareTo(spec.rank()) < 0)
+                  .map(other -> other.job.spec.rank())
+                  .distinct()
+                  .count());
+      double share =
+          spec.resources().names().stream()
+              .mapToDouble(name -> (double) run.job.asks(name) / model.capacity(name))
+              .max()
+              .orElse(0);
       lost += share * (model.now - run.savedAt);
     }
     return new Price(leaves && rules.triesOwnQueueFirst(), ranksBelow, lost);

@@ -1,29 +1,29 @@
 package dev.allot.core.properties;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.allot.core.event.Event;
-import dev.allot.core.figures.Figures;
-import java.util.HashMap;
-import dev.allot.core.job.JobSpec;
-import java.util.List;
-import java.util.Map;
-import dev.allot.core.Millis;
-import dev.allot.core.job.Outcome;
-import dev.allot.core.figures.QueueFigures;
-import dev.allot.core.resource.Resources;
-import dev.allot.core.Scheduler;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.function.ToLongFunction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.allot.core.Millis;
+import dev.allot.core.Scheduler;
+import dev.allot.core.event.Event;
+import dev.allot.core.figures.Figures;
+import dev.allot.core.figures.QueueFigures;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.Outcome;
 import dev.allot.core.properties.Model.Run;
 import dev.allot.core.properties.Model.Work;
+import dev.allot.core.resource.Resources;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** After every single event, recounts each queue's figures from the tasks and events themselves. */
 class GaugesPropertyTest {
@@ -58,14 +58,17 @@ class GaugesPropertyTest {
     private void check(Figures figures) {
       assertThat(figures.capacity()).isEqualTo(resources(model::capacity));
       assertThat(figures.nodes()).isEqualTo(model.nodes.size());
-      assertThat(figures.queues().stream().skip(1).map(QueueFigures::path)).containsExactlyInAnyOrderElementsOf(model.tree.paths());
+      assertThat(figures.queues().stream().skip(1).map(QueueFigures::path))
+          .containsExactlyInAnyOrderElementsOf(model.tree.paths());
       for (String resource : Model.RESOURCES) {
         long capacity = model.capacity(resource);
         Map<String, Double> fair = model.fairShares(resource);
         Map<String, Double> steady = model.tree.shares(resource, capacity, _ -> capacity);
         for (QueueFigures queue : figures.queues()) {
-          assertThat((double) queue.fairShare().get(resource)).isCloseTo(fair.get(queue.path()), within(0.51));
-          assertThat((double) queue.steadyShare().get(resource)).isCloseTo(steady.get(queue.path()), within(0.51));
+          assertThat((double) queue.fairShare().get(resource))
+              .isCloseTo(fair.get(queue.path()), within(0.51));
+          assertThat((double) queue.steadyShare().get(resource))
+              .isCloseTo(steady.get(queue.path()), within(0.51));
           checkQuotaAndAsks(queue, resource, figures);
         }
       }
@@ -80,19 +83,35 @@ class GaugesPropertyTest {
       long guarantee = model.tree.guarantee(path, resource);
       long occupied = model.occupied(path, resource);
       assertThat(queue.guarantee().get(resource)).isEqualTo(guarantee);
-      assertThat(queue.limit().getOrDefault(resource, Long.MAX_VALUE / 2)).isEqualTo(model.tree.limit(path, resource));
+      assertThat(queue.limit().getOrDefault(resource, Long.MAX_VALUE / 2))
+          .isEqualTo(model.tree.limit(path, resource));
 
-      List<QueueFigures> children = figures.queues().stream().filter(child -> model.tree.children(path).contains(child.path())).toList();
-      long below = children.stream().mapToLong(child -> child.belowGuarantee().ask().get(resource)).sum();
-      long own = path.equals(ModelTree.ROOT) ? 0 : Math.min(guarantee, model.demand(path, resource)) - occupied;
+      List<QueueFigures> children =
+          figures.queues().stream()
+              .filter(child -> model.tree.children(path).contains(child.path()))
+              .toList();
+      long below =
+          children.stream().mapToLong(child -> child.belowGuarantee().ask().get(resource)).sum();
+      long own =
+          path.equals(ModelTree.ROOT)
+              ? 0
+              : Math.min(guarantee, model.demand(path, resource)) - occupied;
       long whileTiming = queue.settings().guaranteeTimeout() == 0 ? Math.max(below, own) : below;
-      assertThat(queue.belowGuarantee().ask().get(resource)).as("guarantee ask of %s", path).isIn(Math.max(below, own), whileTiming);
-      long fairBelow = children.stream().mapToLong(child -> child.belowFairShare().ask().get(resource)).sum();
-      assertThat(queue.belowFairShare().ask().get(resource)).as("fair ask of %s", path).isIn(fairBelow, Math.max(fairBelow, queue.fairShare().get(resource) - occupied));
+      assertThat(queue.belowGuarantee().ask().get(resource))
+          .as("guarantee ask of %s", path)
+          .isIn(Math.max(below, own), whileTiming);
+      long fairBelow =
+          children.stream().mapToLong(child -> child.belowFairShare().ask().get(resource)).sum();
+      assertThat(queue.belowFairShare().ask().get(resource))
+          .as("fair ask of %s", path)
+          .isIn(fairBelow, Math.max(fairBelow, queue.fairShare().get(resource) - occupied));
     }
 
     private QueueFigures.Gauges gauges(String path) {
-      List<Work> jobs = model.jobs.values().stream().filter(job -> ModelTree.isWithin(job.spec.queue(), path)).toList();
+      List<Work> jobs =
+          model.jobs.values().stream()
+              .filter(job -> ModelTree.isWithin(job.spec.queue(), path))
+              .toList();
       List<Run> runs = model.runs.values().stream().filter(run -> jobs.contains(run.job)).toList();
       List<Work> running = runs.stream().map(run -> run.job).distinct().toList();
       Integer[] byAge = {0, 0, 0, 0};
@@ -102,23 +121,39 @@ class GaugesPropertyTest {
       }
       return new QueueFigures.Gauges(
           load(jobs.stream().flatMap(job -> Collections.nCopies(job.waitingMembers, job).stream())),
-          load(jobs.stream().flatMap(job -> Collections.nCopies(job.heldSince.size() * job.width(), job).stream())),
+          load(
+              jobs.stream()
+                  .flatMap(
+                      job ->
+                          Collections.nCopies(job.heldSince.size() * job.width(), job).stream())),
           load(runs.stream().map(run -> run.job)),
           load(runs.stream().filter(run -> run.stopping).map(run -> run.job)),
           load(runs.stream().filter(run -> run.victim).map(run -> run.job)),
-          coveredWaiting(jobs), jobs.size() - running.size(), running.size(),
-          (int) jobs.stream().map(job -> job.spec.user()).distinct().count(), List.of(byAge));
+          coveredWaiting(jobs),
+          jobs.size() - running.size(),
+          running.size(),
+          (int) jobs.stream().map(job -> job.spec.user()).distinct().count(),
+          List.of(byAge));
     }
 
-    /** Lets each leaf's ready tasks start one by one, by rank and age, for as long as they are covered. */
+    /**
+     * Lets each leaf's ready tasks start one by one, by rank and age, for as long as they are
+     * covered.
+     */
     private long coveredWaiting(List<Work> jobs) {
       long covered = 0;
       Map<String, Resources> countedByLeaf = new HashMap<>();
-      for (Work job : jobs.stream().sorted(Comparator.comparing((Work each) -> each.spec.rank()).reversed()).toList()) {
+      for (Work job :
+          jobs.stream()
+              .sorted(Comparator.comparing((Work each) -> each.spec.rank()).reversed())
+              .toList()) {
         String leaf = job.spec.queue();
         covered += isCovered(job, Resources.NONE) ? (long) job.heldSince.size() * job.width() : 0;
         for (long since : job.readySince.values()) {
-          Resources with = countedByLeaf.getOrDefault(leaf, Resources.NONE).plus(resources(name -> job.asks(name) * job.width()));
+          Resources with =
+              countedByLeaf
+                  .getOrDefault(leaf, Resources.NONE)
+                  .plus(resources(name -> job.asks(name) * job.width()));
           if (since <= model.now && isCovered(job, with)) {
             countedByLeaf.put(leaf, with);
             covered += job.width();
@@ -130,16 +165,36 @@ class GaugesPropertyTest {
 
     private boolean isCovered(Work job, Resources more) {
       Rulebook rules = new Rulebook(model, job, 0);
-      return ModelTree.levels(job.spec.queue()).stream().anyMatch(level -> rules.covers(level, job, name -> rules.use(level, name, Set.of(), job) + more.get(name)));
+      return ModelTree.levels(job.spec.queue()).stream()
+          .anyMatch(
+              level ->
+                  rules.covers(
+                      level, job, name -> rules.use(level, name, Set.of(), job) + more.get(name)));
     }
 
     private void checkCounters(QueueFigures queue) {
-      List<Map.Entry<JobSpec, Event.Ended>> own = endings.stream().filter(each -> ModelTree.isWithin(each.getKey().queue(), queue.path())).toList();
+      List<Map.Entry<JobSpec, Event.Ended>> own =
+          endings.stream()
+              .filter(each -> ModelTree.isWithin(each.getKey().queue(), queue.path()))
+              .toList();
       QueueFigures.Counters total = queue.total();
-      total.attemptsEnded().forEach((outcome, count) -> assertThat(count).isEqualTo(own.stream().filter(each -> each.getValue().outcome() == outcome).count()));
+      total
+          .attemptsEnded()
+          .forEach(
+              (outcome, count) ->
+                  assertThat(count)
+                      .isEqualTo(
+                          own.stream()
+                              .filter(each -> each.getValue().outcome() == outcome)
+                              .count()));
       assertThat(total.attemptsStarted()).isEqualTo(own.size() + queue.now().running().tasks());
-      assertThat(total.preemptions().stream().mapToLong(QueueFigures.Preemptions::attempts).sum()).isEqualTo(total.attemptsEnded().get(Outcome.PREEMPTED));
-      double lostCoreSeconds = own.stream().mapToDouble(each -> each.getKey().resources().get("cpu") / 1e6 * each.getValue().lostMillis()).sum();
+      assertThat(total.preemptions().stream().mapToLong(QueueFigures.Preemptions::attempts).sum())
+          .isEqualTo(total.attemptsEnded().get(Outcome.PREEMPTED));
+      double lostCoreSeconds =
+          own.stream()
+              .mapToDouble(
+                  each -> each.getKey().resources().get("cpu") / 1e6 * each.getValue().lostMillis())
+              .sum();
       assertThat(total.lostSuffered().get("cpu")).isCloseTo(lostCoreSeconds, within(1e-6));
       if (queue.path().equals(ModelTree.ROOT)) {
         assertThat(total.lostCaused()).isEqualTo(total.lostSuffered());
@@ -147,11 +202,14 @@ class GaugesPropertyTest {
     }
 
     private static QueueFigures.Load load(Stream<Work> tasks) {
-      return tasks.map(job -> new QueueFigures.Load(1, job.spec.resources())).reduce(QueueFigures.Load.NONE, QueueFigures.Load::plus);
+      return tasks
+          .map(job -> new QueueFigures.Load(1, job.spec.resources()))
+          .reduce(QueueFigures.Load.NONE, QueueFigures.Load::plus);
     }
 
     private static Resources resources(ToLongFunction<String> amount) {
-      return new Resources(Model.RESOURCES.stream().collect(Collectors.toMap(name -> name, amount::applyAsLong)));
+      return new Resources(
+          Model.RESOURCES.stream().collect(Collectors.toMap(name -> name, amount::applyAsLong)));
     }
   }
 }

@@ -1,26 +1,26 @@
 package dev.allot.core.properties;
 
-import dev.allot.core.job.AttemptId;
-import java.util.Collections;
 import dev.allot.core.event.Event;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.Outcome;
+import dev.allot.core.job.Sequel;
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.quota.QueueConfig;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import dev.allot.core.job.JobSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.allot.core.node.NodeSpec;
-import dev.allot.core.job.Outcome;
-import java.util.function.Predicate;
-import dev.allot.core.quota.QueueConfig;
-import dev.allot.core.job.Sequel;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
- * The cluster as its events describe it, kept in plain lists. It shares no logic with the scheduler,
- * so that each can check the other.
+ * The cluster as its events describe it, kept in plain lists. It shares no logic with the
+ * scheduler, so that each can check the other.
  */
 final class Model {
   static final List<String> RESOURCES = List.of("cpu", "memory", "gpu");
@@ -135,7 +135,8 @@ final class Model {
     if (plansWithVictims.add(notice.plan())) {
       Work claimant = jobs.get(notice.forJob());
       claimant.wins.merge(notice.forTask(), 1, Integer::sum);
-      claimant.borrowingWins.merge(notice.forTask(), holds.get(notice.plan()).borrowing() ? 1 : 0, Integer::sum);
+      claimant.borrowingWins.merge(
+          notice.forTask(), holds.get(notice.plan()).borrowing() ? 1 : 0, Integer::sum);
     }
   }
 
@@ -146,7 +147,10 @@ final class Model {
       job.setbacks.putIfAbsent(task, ended.outcome());
     }
     if (ended.sequel() == Sequel.REQUEUE || ended.sequel() == Sequel.RETRY) {
-      long backoff = ended.sequel() == Sequel.RETRY ? job.spec.retryBackoff() << (job.failures.merge(task, 1, Integer::sum) - 1) : 0;
+      long backoff =
+          ended.sequel() == Sequel.RETRY
+              ? job.spec.retryBackoff() << (job.failures.merge(task, 1, Integer::sum) - 1)
+              : 0;
       job.readySince.put(task, now + backoff);
       job.waitingMembers += job.width();
       if (job.setbacks.remove(task) != Outcome.PREEMPTED) {
@@ -178,7 +182,10 @@ final class Model {
   }
 
   long heldOn(String node, String resource) {
-    return holds.values().stream().mapToLong(hold -> jobs.get(hold.job()).asks(resource) * Collections.frequency(hold.nodes(), node)).sum();
+    return holds.values().stream()
+        .mapToLong(
+            hold -> jobs.get(hold.job()).asks(resource) * Collections.frequency(hold.nodes(), node))
+        .sum();
   }
 
   long occupied(String level, String resource) {
@@ -187,7 +194,11 @@ final class Model {
 
   long demand(String level, String resource) {
     Predicate<Work> within = job -> ModelTree.isWithin(job.spec.queue(), level);
-    long waiting = jobs.values().stream().filter(within).mapToLong(job -> job.waitingMembers * job.asks(resource)).sum();
+    long waiting =
+        jobs.values().stream()
+            .filter(within)
+            .mapToLong(job -> job.waitingMembers * job.asks(resource))
+            .sum();
     return waiting + sumOfHolds(resource, within) + occupied(level, resource);
   }
 

@@ -1,13 +1,13 @@
 package dev.allot.core.properties;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import dev.allot.core.quota.PreemptionSettings;
 import dev.allot.core.quota.Quantity;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 
@@ -24,7 +24,9 @@ final class ModelTree {
   }
 
   static boolean isWithin(String path, String level) {
-    return level.equals(ROOT) || (path.startsWith(level) && (path.length() == level.length() || path.charAt(level.length()) == '/'));
+    return level.equals(ROOT)
+        || (path.startsWith(level)
+            && (path.length() == level.length() || path.charAt(level.length()) == '/'));
   }
 
   /** From the top down. */
@@ -46,12 +48,16 @@ final class ModelTree {
   }
 
   List<String> children(String parent) {
-    return specs.keySet().stream().filter(path -> QueueConfig.parentOf(path).equals(parent)).toList();
+    return specs.keySet().stream()
+        .filter(path -> QueueConfig.parentOf(path).equals(parent))
+        .toList();
   }
 
   long guarantee(String path, String resource) {
     Quantity stated = path.equals(ROOT) ? null : specs.get(path).guarantee().get(resource);
-    return stated != null ? stated.resolve(0) : children(path).stream().mapToLong(child -> guarantee(child, resource)).sum();
+    return stated != null
+        ? stated.resolve(0)
+        : children(path).stream().mapToLong(child -> guarantee(child, resource)).sum();
   }
 
   long limit(String path, String resource) {
@@ -67,21 +73,38 @@ final class ModelTree {
 
   Map<String, Double> shares(String resource, long capacity, ToLongFunction<String> demandOfLeaf) {
     Map<String, Double> shares = new HashMap<>();
-    divide(ROOT, (double) capacity, resource, path -> Math.min(capacity, cap(path, resource, demandOfLeaf)), shares);
+    divide(
+        ROOT,
+        (double) capacity,
+        resource,
+        path -> Math.min(capacity, cap(path, resource, demandOfLeaf)),
+        shares);
     return shares;
   }
 
   /** Finds the ratio by bisection. */
-  private void divide(String parent, double share, String resource, ToLongFunction<String> cap, Map<String, Double> into) {
+  private void divide(
+      String parent,
+      double share,
+      String resource,
+      ToLongFunction<String> cap,
+      Map<String, Double> into) {
     into.put(parent, Math.abs(share - Math.rint(share)) < 1e-6 ? Math.rint(share) : share);
     record Child(String path, double weight, double guarantee, double cap) {
       double at(double ratio) {
         return Math.min(cap, Math.max(guarantee, weight * ratio));
       }
     }
-    List<Child> children = children(parent).stream()
-        .map(path -> new Child(path, specs.get(path).weight(), (double) guarantee(path, resource), (double) cap.applyAsLong(path)))
-        .toList();
+    List<Child> children =
+        children(parent).stream()
+            .map(
+                path ->
+                    new Child(
+                        path,
+                        specs.get(path).weight(),
+                        (double) guarantee(path, resource),
+                        (double) cap.applyAsLong(path)))
+            .toList();
     double low = 0;
     double high = 1e7;
     for (int step = 0; step < 70 && !children.isEmpty(); step++) {
@@ -100,7 +123,10 @@ final class ModelTree {
 
   private long cap(String path, String resource, ToLongFunction<String> demand) {
     List<String> children = children(path);
-    long wanted = children.isEmpty() ? demand.applyAsLong(path) : children.stream().mapToLong(child -> cap(child, resource, demand)).sum();
+    long wanted =
+        children.isEmpty()
+            ? demand.applyAsLong(path)
+            : children.stream().mapToLong(child -> cap(child, resource, demand)).sum();
     return Math.min(wanted, limit(path, resource));
   }
 }

@@ -1,27 +1,28 @@
 package dev.allot.core.properties;
 
-import java.util.ArrayList;
-import dev.allot.core.job.AttemptId;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.allot.core.event.Event;
-import dev.allot.core.job.Exit;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import dev.allot.core.Millis;
-import java.util.PriorityQueue;
-import java.util.Random;
-import dev.allot.core.Refusal;
-import dev.allot.core.Scheduler;
-import java.util.Set;
-import java.util.SplittableRandom;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.core.Millis;
+import dev.allot.core.Refusal;
+import dev.allot.core.Scheduler;
+import dev.allot.core.event.Event;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Exit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Random;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /**
- * Drives a scheduler through five minutes of random jobs and faults, and then lets it run with fixed
- * jobs and nodes. One seed decides everything.
+ * Drives a scheduler through five minutes of random jobs and faults, and then lets it run with
+ * fixed jobs and nodes. One seed decides everything.
  */
 final class RandomCluster {
   private static final int MOST_PASSES = 5_000;
@@ -37,7 +38,8 @@ final class RandomCluster {
 
   private final RandomInputs random;
   private final Watcher watcher;
-  private final PriorityQueue<Action> agenda = new PriorityQueue<>(Comparator.comparingLong(Action::at).thenComparingInt(Action::order));
+  private final PriorityQueue<Action> agenda =
+      new PriorityQueue<>(Comparator.comparingLong(Action::at).thenComparingInt(Action::order));
   private final Set<String> unreachable = new HashSet<>();
   private final Set<AttemptId> signalled = new HashSet<>();
   private final List<String> nodes = new ArrayList<>();
@@ -66,7 +68,9 @@ final class RandomCluster {
       return cluster.scheduler;
     } catch (AssertionError | RuntimeException failure) {
       String events = cluster.log.stream().map(Event::toString).collect(Collectors.joining("\n"));
-      throw new AssertionError("seed " + seed + " at " + cluster.now + ": " + failure.getMessage() + "\n" + events, failure);
+      throw new AssertionError(
+          "seed " + seed + " at " + cluster.now + ": " + failure.getMessage() + "\n" + events,
+          failure);
     }
   }
 
@@ -75,16 +79,31 @@ final class RandomCluster {
     while (!configure()) {
       // Many random trees break a rule; the next may not.
     }
-    IntStream.range(0, random.oneOf(List.of(4, 8, 12, 16))).forEach(job -> at(random.seconds(30) * 10 - 10_000, () -> submit("j" + job)));
-    List<Runnable> faults = List.of(this::join, this::configure, this::loseNode, this::disconnect, this::restart, this::cancel, this::cancel, this::shrinkNode);
-    IntStream.range(0, random.oneOf(List.of(0, 2, 6))).forEach(_ -> at(random.seconds(300), random.oneOf(faults)));
+    IntStream.range(0, random.oneOf(List.of(4, 8, 12, 16)))
+        .forEach(job -> at(random.seconds(30) * 10 - 10_000, () -> submit("j" + job)));
+    List<Runnable> faults =
+        List.of(
+            this::join,
+            this::configure,
+            this::loseNode,
+            this::disconnect,
+            this::restart,
+            this::cancel,
+            this::cancel,
+            this::shrinkNode);
+    IntStream.range(0, random.oneOf(List.of(0, 2, 6)))
+        .forEach(_ -> at(random.seconds(300), random.oneOf(faults)));
   }
 
   private void runToRest() {
     int passes = 0;
     while (!agenda.isEmpty() || scheduler.nextWake() < now + Millis.DAY) {
       assertThat(passes++).as("passes before coming to rest").isLessThan(MOST_PASSES);
-      now = Math.max(now, Math.min(scheduler.nextWake(), agenda.isEmpty() ? Millis.NEVER : agenda.element().at()));
+      now =
+          Math.max(
+              now,
+              Math.min(
+                  scheduler.nextWake(), agenda.isEmpty() ? Millis.NEVER : agenda.element().at()));
       while (!agenda.isEmpty() && agenda.element().at() <= now) {
         agenda.remove().run().run();
         commit();
@@ -123,7 +142,10 @@ final class RandomCluster {
 
   private void signal(AttemptId attempt, long killAt) {
     signalled.add(attempt);
-    long exitsAt = random.chance(0.03) ? killAt + 3 * Millis.MINUTE : random.oneOf(List.of(now, now + random.seconds(5), killAt));
+    long exitsAt =
+        random.chance(0.03)
+            ? killAt + 3 * Millis.MINUTE
+            : random.oneOf(List.of(now, now + random.seconds(5), killAt));
     at(exitsAt, () -> exit(attempt, 143));
   }
 
@@ -169,10 +191,12 @@ final class RandomCluster {
     String node = random.oneOf(nodes);
     unreachable.add(node);
     scheduler.setReachable(node, false);
-    at(now + random.seconds(60), () -> {
-      unreachable.remove(node);
-      scheduler.setReachable(node, true);
-    });
+    at(
+        now + random.seconds(60),
+        () -> {
+          unreachable.remove(node);
+          scheduler.setReachable(node, true);
+        });
   }
 
   private void cancel() {

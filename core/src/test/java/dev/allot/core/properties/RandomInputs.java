@@ -1,24 +1,29 @@
 package dev.allot.core.properties;
 
-import java.util.HashMap;
-import dev.allot.core.job.JobSpec;
-import java.util.List;
-import java.util.Map;
 import dev.allot.core.Millis;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.Tier;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.Policy;
 import dev.allot.core.quota.PreemptionSpec;
 import dev.allot.core.quota.Quantity;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueSpec;
-import java.util.Random;
 import dev.allot.core.resource.Resources;
-import dev.allot.core.job.Tier;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 
 /** Small queue trees, nodes and jobs, dense enough that they often collide. */
 final class RandomInputs {
   private static final List<List<String>> SHAPES =
-      List.of(List.of("a"), List.of("a", "b"), List.of("a", "b", "c"), List.of("a/x", "a/y", "b"), List.of("a/x", "a/y", "b/x", "b/y/m", "b/y/n"));
+      List.of(
+          List.of("a"),
+          List.of("a", "b"),
+          List.of("a", "b", "c"),
+          List.of("a/x", "a/y", "b"),
+          List.of("a/x", "a/y", "b/x", "b/y/m", "b/y/n"));
 
   private final Random random;
   private final List<String> leaves;
@@ -49,29 +54,61 @@ final class RandomInputs {
     for (String leaf : leaves) {
       for (String level : ModelTree.levels(leaf)) {
         boolean isLeaf = level.equals(leaf);
-        queues.put(level, new QueueSpec(
-            chance(isLeaf ? 0.6 : 0.2) ? quantities(isLeaf ? 1 : 6, 6) : Map.of(),
-            chance(0.25) ? quantities(isLeaf ? 4 : 6, 8) : Map.of(),
-            oneOf(List.of(0.0, 1.0, 1.0, 1.0, 2.0, 3.0)),
-            oneOf(List.of(Policy.FIFO, Policy.FIFO, Policy.FAIR, Policy.SHORT_FIRST)),
-            chance(0.1) ? seconds(300) : null,
-            null,
-            chance(0.3) ? settings() : PreemptionSpec.INHERIT));
+        queues.put(
+            level,
+            new QueueSpec(
+                chance(isLeaf ? 0.6 : 0.2) ? quantities(isLeaf ? 1 : 6, 6) : Map.of(),
+                chance(0.25) ? quantities(isLeaf ? 4 : 6, 8) : Map.of(),
+                oneOf(List.of(0.0, 1.0, 1.0, 1.0, 2.0, 3.0)),
+                oneOf(List.of(Policy.FIFO, Policy.FIFO, Policy.FAIR, Policy.SHORT_FIRST)),
+                chance(0.1) ? seconds(300) : null,
+                null,
+                chance(0.3) ? settings() : PreemptionSpec.INHERIT));
       }
     }
     long fairShareTimeout = oneOf(List.of(0L, 0L, 20 * Millis.SECOND, Millis.NEVER));
-    PreemptionSpec top = new PreemptionSpec(null, null, null, null, fairShareTimeout, oneOf(List.of(1.0, 1.0, 0.8)), null, null, null, chance(0.3) ? seconds(60) : null);
-    return new QueueConfig(new QueueSpec(Map.of(), Map.of(), 1, null, chance(0.1) ? seconds(300) : null, null, top), queues);
+    PreemptionSpec top =
+        new PreemptionSpec(
+            null,
+            null,
+            null,
+            null,
+            fairShareTimeout,
+            oneOf(List.of(1.0, 1.0, 0.8)),
+            null,
+            null,
+            null,
+            chance(0.3) ? seconds(60) : null);
+    return new QueueConfig(
+        new QueueSpec(Map.of(), Map.of(), 1, null, chance(0.1) ? seconds(300) : null, null, top),
+        queues);
   }
 
   NodeSpec node(String name) {
-    Map<String, Long> amounts = Map.of("cpu", 1000L * (2 + random.nextInt(7)), "memory", 1000L * (4 + random.nextInt(9)), "gpu", gpus ? 1000L * random.nextInt(5) : 0);
-    return new NodeSpec(name, new Resources(amounts), chance(0.9) ? Map.of("rack", oneOf(List.of("r1", "r2"))) : Map.of());
+    Map<String, Long> amounts =
+        Map.of(
+            "cpu",
+            1000L * (2 + random.nextInt(7)),
+            "memory",
+            1000L * (4 + random.nextInt(9)),
+            "gpu",
+            gpus ? 1000L * random.nextInt(5) : 0);
+    return new NodeSpec(
+        name,
+        new Resources(amounts),
+        chance(0.9) ? Map.of("rack", oneOf(List.of("r1", "r2"))) : Map.of());
   }
 
   JobSpec job(String name) {
     boolean gang = chance(0.25);
-    Map<String, Long> amounts = Map.of("cpu", 1000L * random.nextInt(1, 5), "memory", chance(0.6) ? 1000L * random.nextInt(1, 5) : 0, "gpu", gpus && chance(0.4) ? 1000L * random.nextInt(1, 3) : 0);
+    Map<String, Long> amounts =
+        Map.of(
+            "cpu",
+            1000L * random.nextInt(1, 5),
+            "memory",
+            chance(0.6) ? 1000L * random.nextInt(1, 5) : 0,
+            "gpu",
+            gpus && chance(0.4) ? 1000L * random.nextInt(1, 3) : 0);
     return JobSpec.builder(name)
         .queue(oneOf(leaves))
         .user(oneOf(List.of("u", "v")))
@@ -100,7 +137,15 @@ final class RandomInputs {
 
   private PreemptionSpec settings() {
     return new PreemptionSpec(
-        chance(0.1) ? false : null, chance(0.1) ? false : null, chance(0.3) ? seconds(30) : null, chance(0.3) ? seconds(30) : null,
-        chance(0.1) ? Millis.NEVER : null, null, chance(0.4) ? seconds(60) : null, chance(0.4) ? seconds(60) : null, null, null);
+        chance(0.1) ? false : null,
+        chance(0.1) ? false : null,
+        chance(0.3) ? seconds(30) : null,
+        chance(0.3) ? seconds(30) : null,
+        chance(0.1) ? Millis.NEVER : null,
+        null,
+        chance(0.4) ? seconds(60) : null,
+        chance(0.4) ? seconds(60) : null,
+        null,
+        null);
   }
 }

@@ -1,23 +1,23 @@
 package dev.allot.core.properties;
 
-import dev.allot.core.job.AttemptId;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.core.Scheduler;
+import dev.allot.core.event.Event;
+import dev.allot.core.event.Reason;
 import dev.allot.core.explain.Blocker;
+import dev.allot.core.job.AttemptId;
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.properties.Model.Run;
+import dev.allot.core.properties.Model.Work;
 import java.util.Collections;
 import java.util.EnumMap;
-import dev.allot.core.event.Event;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.allot.core.node.NodeSpec;
-import dev.allot.core.event.Reason;
-import dev.allot.core.Scheduler;
 import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.allot.core.properties.Model.Run;
-import dev.allot.core.properties.Model.Work;
+import java.util.stream.IntStream;
 
 /** Holds each of the scheduler's decisions to the rules, at the moment at which it was made. */
 final class Referee implements RandomCluster.Watcher {
@@ -40,11 +40,24 @@ final class Referee implements RandomCluster.Watcher {
       List<Event> rest = events.subList(i, events.size());
       if (event instanceof Event.Planned plan) {
         if (i >= seriesEnd) {
-          List<Event> series = rest.stream().takeWhile(next -> next instanceof Event.Preempting || (next instanceof Event.Planned other && other.job() == plan.job())).toList();
+          List<Event> series =
+              rest.stream()
+                  .takeWhile(
+                      next ->
+                          next instanceof Event.Preempting
+                              || (next instanceof Event.Planned other && other.job() == plan.job()))
+                  .toList();
           seriesEnd = i + series.size();
           alone = checkNoSpareVictim(plan, series) == 1;
         }
-        checkPlan(plan, rest.stream().skip(1).takeWhile(Event.Preempting.class::isInstance).map(Event.Preempting.class::cast).toList(), alone);
+        checkPlan(
+            plan,
+            rest.stream()
+                .skip(1)
+                .takeWhile(Event.Preempting.class::isInstance)
+                .map(Event.Preempting.class::cast)
+                .toList(),
+            alone);
       } else if (event instanceof Event.Started started) {
         checkGangStartsWhole(started, rest);
       }
@@ -61,25 +74,34 @@ final class Referee implements RandomCluster.Watcher {
   public void settled(Scheduler scheduler, long now) {
     model.now = now;
     for (Work job : model.jobs.values()) {
-      job.readySince.entrySet().stream().filter(task -> task.getValue() <= now).limit(2).forEach(task -> {
-        Rulebook rules = new Rulebook(model, job, task.getKey());
-        if (rules.fits(1, Set.of())) {
-          checkWaitsForGoodReason(job, scheduler);
-        } else if (rules.hasBudget()) {
-          BruteForce search = new BruteForce(model, job, rules);
-          if (search.isSmall()) {
-            assertThat(search.cheapest()).as("a plan for task %d of %s", task.getKey(), job.spec).isEmpty();
-            waitsProved++;
-          }
-        }
-      });
+      job.readySince.entrySet().stream()
+          .filter(task -> task.getValue() <= now)
+          .limit(2)
+          .forEach(
+              task -> {
+                Rulebook rules = new Rulebook(model, job, task.getKey());
+                if (rules.fits(1, Set.of())) {
+                  checkWaitsForGoodReason(job, scheduler);
+                } else if (rules.hasBudget()) {
+                  BruteForce search = new BruteForce(model, job, rules);
+                  if (search.isSmall()) {
+                    assertThat(search.cheapest())
+                        .as("a plan for task %d of %s", task.getKey(), job.spec)
+                        .isEmpty();
+                    waitsProved++;
+                  }
+                }
+              });
     }
   }
 
   private void checkWaitsForGoodReason(Work job, Scheduler scheduler) {
-    boolean roomIsComingFree = model.runs.values().stream().anyMatch(run -> run.stopping && !run.stuck);
+    boolean roomIsComingFree =
+        model.runs.values().stream().anyMatch(run -> run.stopping && !run.stuck);
     if (!roomIsComingFree) {
-      assertThat(scheduler.explain(model.now, job.id).orElseThrow().blockers()).as("why %s waits though it fits", job.spec).hasAtLeastOneElementOfType(Blocker.Reserved.class);
+      assertThat(scheduler.explain(model.now, job.id).orElseThrow().blockers())
+          .as("why %s waits though it fits", job.spec)
+          .hasAtLeastOneElementOfType(Blocker.Reserved.class);
     }
   }
 
@@ -92,7 +114,9 @@ final class Referee implements RandomCluster.Watcher {
     for (List<Run> victim : BruteForce.units(given.keySet())) {
       Reason reason = given.get(victim.getFirst());
       assertThat(victim).noneMatch(run -> run.stopping);
-      assertThat(reason).as("reason for %s in %s", victim.getFirst().id, plan).isEqualTo(rules.reason(victim, gone, false));
+      assertThat(reason)
+          .as("reason for %s in %s", victim.getFirst().id, plan)
+          .isEqualTo(rules.reason(victim, gone, false));
       gone.addAll(victim);
       reasonsSeen.merge(reason, 1, Integer::sum);
     }
@@ -100,30 +124,50 @@ final class Referee implements RandomCluster.Watcher {
     assertThat(rules.hasBudget()).as("budget of %s", plan).isTrue();
     assertThat(plan.nodes()).hasSize(claimant.width());
     assertThat(rules.isWithinLimits(1, gone)).as("limits after %s", plan).isTrue();
-    plan.nodes().forEach(node -> assertThat(rules.slots(model.nodes.get(node), gone)).as("room for %s", plan).isGreaterThanOrEqualTo(Collections.frequency(plan.nodes(), node)));
+    plan.nodes()
+        .forEach(
+            node ->
+                assertThat(rules.slots(model.nodes.get(node), gone))
+                    .as("room for %s", plan)
+                    .isGreaterThanOrEqualTo(Collections.frequency(plan.nodes(), node)));
 
     BruteForce search = new BruteForce(model, claimant, rules);
     if (alone && search.isSmall() && !gone.isEmpty()) {
       BruteForce.Price paid = search.priceOf(gone);
-      search.cheapest().ifPresent(best -> {
-        BruteForce.Price allowed = new BruteForce.Price(best.leavesOwnQueue(), best.ranksBelow(), best.lostWork() * MOST_EXTRA_LOSS);
-        assertThat(BruteForce.Price.ORDER.compare(paid, allowed)).as("%s costs %s, not %s", plan, paid, best).isNotPositive();
-        plansPriced++;
-      });
+      search
+          .cheapest()
+          .ifPresent(
+              best -> {
+                BruteForce.Price allowed =
+                    new BruteForce.Price(
+                        best.leavesOwnQueue(),
+                        best.ranksBelow(),
+                        best.lostWork() * MOST_EXTRA_LOSS);
+                assertThat(BruteForce.Price.ORDER.compare(paid, allowed))
+                    .as("%s costs %s, not %s", plan, paid, best)
+                    .isNotPositive();
+                plansPriced++;
+              });
     }
   }
 
   /** Returns how many plans the job has in a row. */
   private int checkNoSpareVictim(Event.Planned first, List<Event> series) {
     int tasks = (int) series.stream().filter(Event.Planned.class::isInstance).count();
-    List<Run> victims = series.stream().filter(Event.Preempting.class::isInstance).map(event -> model.runs.get(((Event.Preempting) event).attempt())).toList();
+    List<Run> victims =
+        series.stream()
+            .filter(Event.Preempting.class::isInstance)
+            .map(event -> model.runs.get(((Event.Preempting) event).attempt()))
+            .toList();
     Rulebook rules = new Rulebook(model, model.jobs.get(first.job()), first.task());
     for (List<Run> victim : BruteForce.units(victims)) {
       Set<Run> others = new HashSet<>(victims);
       victim.forEach(others::remove);
-      assertThat(rules.fits(tasks, others)).as("%s could be spared in %s", victim.getFirst().id, series).isFalse();
+      assertThat(rules.fits(tasks, others))
+          .as("%s could be spared in %s", victim.getFirst().id, series)
+          .isFalse();
     }
-    
+
     return tasks;
   }
 
@@ -133,11 +177,19 @@ final class Referee implements RandomCluster.Watcher {
     assertThat(model.unreachable).doesNotContain(started.node);
     for (String resource : started.job.spec.resources().names()) {
       long capacity = node.resources().get(resource);
-      assertThat(model.sumOfRuns(resource, run -> run.node.equals(node.name()))).as("%s on %s", resource, node).isLessThanOrEqualTo(capacity);
-      long staying = model.sumOfRuns(resource, run -> run.node.equals(node.name()) && (!run.stopping || run.stuck));
-      assertThat(staying + model.heldOn(node.name(), resource)).as("held %s on %s", resource, node).isLessThanOrEqualTo(capacity);
+      assertThat(model.sumOfRuns(resource, run -> run.node.equals(node.name())))
+          .as("%s on %s", resource, node)
+          .isLessThanOrEqualTo(capacity);
+      long staying =
+          model.sumOfRuns(
+              resource, run -> run.node.equals(node.name()) && (!run.stopping || run.stuck));
+      assertThat(staying + model.heldOn(node.name(), resource))
+          .as("held %s on %s", resource, node)
+          .isLessThanOrEqualTo(capacity);
       for (String level : ModelTree.levels(started.job.spec.queue())) {
-        assertThat(model.occupied(level, resource)).as("%s in %s", resource, level).isLessThanOrEqualTo(model.tree.limit(level, resource));
+        assertThat(model.occupied(level, resource))
+            .as("%s in %s", resource, level)
+            .isLessThanOrEqualTo(model.tree.limit(level, resource));
       }
     }
   }
@@ -146,11 +198,20 @@ final class Referee implements RandomCluster.Watcher {
     Work job = model.jobs.get(started.attempt().job());
     if (job.spec.gang() && started.attempt().task() == 0) {
       assertThat(model.runs.values()).noneMatch(run -> run.job.equals(job));
-      List<Event.Started> members = from.stream().limit(job.width()).map(Event.Started.class::cast).toList();
+      List<Event.Started> members =
+          from.stream().limit(job.width()).map(Event.Started.class::cast).toList();
       assertThat(members.stream().map(Event.Started::attempt))
-          .containsExactlyElementsOf(IntStream.range(0, job.width()).mapToObj(task -> new AttemptId(job.id, task, started.attempt().attempt())).toList());
+          .containsExactlyElementsOf(
+              IntStream.range(0, job.width())
+                  .mapToObj(task -> new AttemptId(job.id, task, started.attempt().attempt()))
+                  .toList());
       if (job.spec.same() != null) {
-        assertThat(members.stream().map(member -> model.nodes.get(member.node()).labels().get(job.spec.same())).distinct()).hasSize(1).doesNotContainNull();
+        assertThat(
+                members.stream()
+                    .map(member -> model.nodes.get(member.node()).labels().get(job.spec.same()))
+                    .distinct())
+            .hasSize(1)
+            .doesNotContainNull();
       }
     }
   }
@@ -158,7 +219,8 @@ final class Referee implements RandomCluster.Watcher {
   private void checkGangsStopWhole() {
     for (List<Run> unit : BruteForce.units(model.runs.values())) {
       Work job = unit.getFirst().job;
-      if (unit.stream().anyMatch(run -> run.stopping) || (job.spec.gang() && job.setbacks.containsKey(0))) {
+      if (unit.stream().anyMatch(run -> run.stopping)
+          || (job.spec.gang() && job.setbacks.containsKey(0))) {
         assertThat(unit).as("members of %s", job.spec).allMatch(run -> run.stopping);
       }
     }

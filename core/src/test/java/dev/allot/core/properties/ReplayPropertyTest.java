@@ -1,43 +1,54 @@
 package dev.allot.core.properties;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.core.Scheduler;
+import dev.allot.core.cluster.Snapshot;
 import dev.allot.core.event.Event;
 import dev.allot.core.explain.Finding;
 import dev.allot.core.view.JobView;
+import java.util.ArrayList;
 import java.util.List;
-import dev.allot.core.Scheduler;
 import java.util.Set;
-import dev.allot.core.cluster.Snapshot;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ReplayPropertyTest {
   @Test
   void replayingTheEventsRebuildsTheSameState() {
-    RandomCluster.seeds(300).forEach(seed -> RandomCluster.run(seed, new RandomCluster.Watcher() {
-      private final Scheduler fromTheStart = new Scheduler();
-      private Scheduler fromLastSnapshot = new Scheduler();
+    RandomCluster.seeds(300)
+        .forEach(
+            seed ->
+                RandomCluster.run(
+                    seed,
+                    new RandomCluster.Watcher() {
+                      private final Scheduler fromTheStart = new Scheduler();
+                      private Scheduler fromLastSnapshot = new Scheduler();
 
-      @Override
-      public void committed(List<Event> events, Set<String> unreachable) {
-        events.forEach(fromTheStart::replay);
-        events.forEach(fromLastSnapshot::replay);
-      }
+                      @Override
+                      public void committed(List<Event> events, Set<String> unreachable) {
+                        events.forEach(fromTheStart::replay);
+                        events.forEach(fromLastSnapshot::replay);
+                      }
 
-      @Override
-      public void settled(Scheduler scheduler, long now) {
-        Snapshot snapshot = scheduler.snapshot();
-        assertThat(stateAt(now, fromTheStart)).isEqualTo(snapshot.state());
-        assertThat(stateAt(now, fromLastSnapshot)).isEqualTo(snapshot.state());
-        fromLastSnapshot = Scheduler.restore(snapshot);
-        assertThat(fromLastSnapshot.snapshot()).isEqualTo(snapshot);
-      }
-    }));
+                      @Override
+                      public void settled(Scheduler scheduler, long now) {
+                        Snapshot snapshot = scheduler.snapshot();
+                        assertThat(stateAt(now, fromTheStart)).isEqualTo(snapshot.state());
+                        assertThat(stateAt(now, fromLastSnapshot)).isEqualTo(snapshot.state());
+                        fromLastSnapshot = Scheduler.restore(snapshot);
+                        assertThat(fromLastSnapshot.snapshot()).isEqualTo(snapshot);
+                      }
+                    }));
   }
 
   @Test
   void askingWhyAndRehearsingChangeNoDecision() {
-    RandomCluster.seeds(60).forEach(seed -> assertThat(eventsOf(seed, true)).as("seed %d", seed).isEqualTo(eventsOf(seed, false)));
+    RandomCluster.seeds(60)
+        .forEach(
+            seed ->
+                assertThat(eventsOf(seed, true))
+                    .as("seed %d", seed)
+                    .isEqualTo(eventsOf(seed, false)));
   }
 
   private static Snapshot.State stateAt(long now, Scheduler scheduler) {
@@ -47,23 +58,29 @@ class ReplayPropertyTest {
 
   private static List<Event> eventsOf(long seed, boolean curious) {
     List<Event> all = new ArrayList<>();
-    RandomCluster.run(seed, new RandomCluster.Watcher() {
-      @Override
-      public void committed(List<Event> events, Set<String> unreachable) {
-        all.addAll(events);
-      }
-
-      @Override
-      public void settled(Scheduler scheduler, long now) {
-        if (curious) {
-          for (JobView job : scheduler.jobs()) {
-            List<Finding> blockers = scheduler.explain(now, job.id()).orElseThrow().blockers();
-            assertThat(blockers.isEmpty()).as("blockers of %s: %s", job, blockers).isEqualTo(job.tasks().pending() == 0 || job.cancelling());
+    RandomCluster.run(
+        seed,
+        new RandomCluster.Watcher() {
+          @Override
+          public void committed(List<Event> events, Set<String> unreachable) {
+            all.addAll(events);
           }
-          assertThat(scheduler.rehearsal(now).configure(scheduler.queueConfig(), true).victims()).isEmpty();
-        }
-      }
-    });
+
+          @Override
+          public void settled(Scheduler scheduler, long now) {
+            if (curious) {
+              for (JobView job : scheduler.jobs()) {
+                List<Finding> blockers = scheduler.explain(now, job.id()).orElseThrow().blockers();
+                assertThat(blockers.isEmpty())
+                    .as("blockers of %s: %s", job, blockers)
+                    .isEqualTo(job.tasks().pending() == 0 || job.cancelling());
+              }
+              assertThat(
+                      scheduler.rehearsal(now).configure(scheduler.queueConfig(), true).victims())
+                  .isEmpty();
+            }
+          }
+        });
     return all;
   }
 }

@@ -1,21 +1,22 @@
 package dev.allot.core.properties;
 
+import dev.allot.core.Millis;
+import dev.allot.core.event.Reason;
+import dev.allot.core.job.Tier;
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.properties.Model.Run;
+import dev.allot.core.properties.Model.Work;
+import dev.allot.core.quota.PreemptionSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.allot.core.Millis;
-import dev.allot.core.node.NodeSpec;
-import java.util.function.Predicate;
-import dev.allot.core.quota.PreemptionSettings;
-import dev.allot.core.event.Reason;
 import java.util.Set;
-import dev.allot.core.job.Tier;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
-import dev.allot.core.properties.Model.Run;
-import dev.allot.core.properties.Model.Work;
-
-/** The manual's rules on who may take whose place, written out again for one claimant at one moment. */
+/**
+ * The manual's rules on who may take whose place, written out again for one claimant at one moment.
+ */
 final class Rulebook {
   private final Model model;
   private final Work claimant;
@@ -37,11 +38,19 @@ final class Rulebook {
   }
 
   boolean hasBudget() {
-    return settings.enabled() && claimant.wins.getOrDefault(task, 0) < 10 && !(isBorrowing() && claimant.borrowingWins.getOrDefault(task, 0) >= 2);
+    return settings.enabled()
+        && claimant.wins.getOrDefault(task, 0) < 10
+        && !(isBorrowing() && claimant.borrowingWins.getOrDefault(task, 0) >= 2);
   }
 
   boolean triesOwnQueueFirst() {
-    return ModelTree.levels(queue).stream().noneMatch(level -> covers(level, claimant, resource -> use(level, resource, Set.of(), null) + asked(resource)));
+    return ModelTree.levels(queue).stream()
+        .noneMatch(
+            level ->
+                covers(
+                    level,
+                    claimant,
+                    resource -> use(level, resource, Set.of(), null) + asked(resource)));
   }
 
   /**
@@ -54,22 +63,31 @@ final class Rulebook {
     Work job = victim.getFirst().job;
     String theirs = job.spec.queue();
     long waited = model.now - claimant.readySince.get(task);
-    if (model.now - victim.getFirst().startedAt < model.tree.settings(theirs).minRuntime() || victim.stream().anyMatch(run -> model.unreachable.contains(run.node))) {
+    if (model.now - victim.getFirst().startedAt < model.tree.settings(theirs).minRuntime()
+        || victim.stream().anyMatch(run -> model.unreachable.contains(run.node))) {
       return null;
     } else if (theirs.equals(queue)) {
-      return waited >= settings.priorityTimeout() && job.spec.rank().compareTo(claimant.spec.rank()) < 0 ? Reason.PRIORITY : null;
+      return waited >= settings.priorityTimeout()
+              && job.spec.rank().compareTo(claimant.spec.rank()) < 0
+          ? Reason.PRIORITY
+          : null;
     }
     List<String> theirSide = ModelTree.side(theirs, queue);
     List<String> ourSide = ModelTree.side(queue, theirs);
-    if (job.spec.tier() == Tier.PRODUCTION || !model.tree.settings(theirs).preemptible()
-        || theirSide.stream().anyMatch(level -> covers(level, job, resource -> use(level, resource, gone, job)))) {
+    if (job.spec.tier() == Tier.PRODUCTION
+        || !model.tree.settings(theirs).preemptible()
+        || theirSide.stream()
+            .anyMatch(level -> covers(level, job, resource -> use(level, resource, gone, job)))) {
       return null;
     } else if (claimant.spec.tier() == Tier.PRODUCTION && waited >= settings.priorityTimeout()) {
       return Reason.TIER;
-    } else if (waited >= settings.guaranteeTimeout() && ourSide.stream().anyMatch(this::coversClaimant)) {
+    } else if (waited >= settings.guaranteeTimeout()
+        && ourSide.stream().anyMatch(this::coversClaimant)) {
       return Reason.GUARANTEE;
     }
-    return mayClaimShare(ourSide.getFirst(), surelyStarved) && isSurplus(victim, theirSide, gone) ? Reason.FAIR_SHARE : null;
+    return mayClaimShare(ourSide.getFirst(), surelyStarved) && isSurplus(victim, theirSide, gone)
+        ? Reason.FAIR_SHARE
+        : null;
   }
 
   /** Whether so many tasks would fit anywhere, within every limit, with some attempts gone. */
@@ -77,18 +95,31 @@ final class Rulebook {
     Map<String, Long> slotsByDomain = new HashMap<>();
     for (NodeSpec node : model.nodes.values()) {
       String domain = claimant.spec.same() == null ? "" : node.labels().get(claimant.spec.same());
-      if (domain != null && !model.unreachable.contains(node.name()) && node.labels().entrySet().containsAll(claimant.spec.constraints().entrySet())) {
+      if (domain != null
+          && !model.unreachable.contains(node.name())
+          && node.labels().entrySet().containsAll(claimant.spec.constraints().entrySet())) {
         slotsByDomain.merge(domain, slots(node, gone), Long::sum);
       }
     }
-    return slotsByDomain.values().stream().anyMatch(slots -> slots >= (long) tasks * claimant.width()) && isWithinLimits(tasks, gone);
+    return slotsByDomain.values().stream()
+            .anyMatch(slots -> slots >= (long) tasks * claimant.width())
+        && isWithinLimits(tasks, gone);
   }
 
   long slots(NodeSpec node, Set<Run> gone) {
     long slots = Integer.MAX_VALUE;
     for (String resource : claimant.spec.resources().names()) {
-      long staying = model.sumOfRuns(resource, run -> run.node.equals(node.name()) && stays(run, gone));
-      slots = Math.min(slots, Math.max(0, node.resources().get(resource) - staying - model.heldOn(node.name(), resource)) / claimant.asks(resource));
+      long staying =
+          model.sumOfRuns(resource, run -> run.node.equals(node.name()) && stays(run, gone));
+      slots =
+          Math.min(
+              slots,
+              Math.max(
+                      0,
+                      node.resources().get(resource)
+                          - staying
+                          - model.heldOn(node.name(), resource))
+                  / claimant.asks(resource));
     }
     return slots;
   }
@@ -96,8 +127,11 @@ final class Rulebook {
   boolean isWithinLimits(int tasks, Set<Run> gone) {
     for (String level : ModelTree.levels(queue)) {
       for (String resource : claimant.spec.resources().names()) {
-        long stuck = model.sumOfRuns(resource, run -> run.stuck && ModelTree.isWithin(run.job.spec.queue(), level));
-        if (use(level, resource, gone, null) + stuck + tasks * asked(resource) > model.tree.limit(level, resource)) {
+        long stuck =
+            model.sumOfRuns(
+                resource, run -> run.stuck && ModelTree.isWithin(run.job.spec.queue(), level));
+        if (use(level, resource, gone, null) + stuck + tasks * asked(resource)
+            > model.tree.limit(level, resource)) {
           return false;
         }
       }
@@ -109,7 +143,9 @@ final class Rulebook {
     boolean any = false;
     for (String resource : job.spec.resources().names()) {
       long guarantee = model.tree.guarantee(level, resource);
-      if (guarantee > 0 ? useWithTask.applyAsLong(resource) > guarantee : resource.equals("gpu") && model.tree.guarantee(ModelTree.ROOT, resource) > 0) {
+      if (guarantee > 0
+          ? useWithTask.applyAsLong(resource) > guarantee
+          : resource.equals("gpu") && model.tree.guarantee(ModelTree.ROOT, resource) > 0) {
         return false;
       }
       any |= guarantee > 0;
@@ -119,9 +155,15 @@ final class Rulebook {
 
   /** Leaves out the ranks below {@code seenBy} in its own queue, if it is given. */
   long use(String level, String resource, Set<Run> gone, Work seenBy) {
-    Predicate<Work> counts = job -> ModelTree.isWithin(job.spec.queue(), level)
-        && !(seenBy != null && job.spec.queue().equals(seenBy.spec.queue()) && job.spec.rank().compareTo(seenBy.spec.rank()) < 0);
-    return model.sumOfRuns(resource, run -> !run.stopping && !gone.contains(run) && counts.test(run.job)) + model.sumOfHolds(resource, counts);
+    Predicate<Work> counts =
+        job ->
+            ModelTree.isWithin(job.spec.queue(), level)
+                && !(seenBy != null
+                    && job.spec.queue().equals(seenBy.spec.queue())
+                    && job.spec.rank().compareTo(seenBy.spec.rank()) < 0);
+    return model.sumOfRuns(
+            resource, run -> !run.stopping && !gone.contains(run) && counts.test(run.job))
+        + model.sumOfHolds(resource, counts);
   }
 
   private static boolean stays(Run run, Set<Run> gone) {
@@ -129,21 +171,38 @@ final class Rulebook {
   }
 
   private boolean coversClaimant(String level) {
-    return covers(level, claimant, resource -> use(level, resource, Set.of(), claimant) + asked(resource));
+    return covers(
+        level, claimant, resource -> use(level, resource, Set.of(), claimant) + asked(resource));
   }
 
   private boolean mayClaimShare(String top, boolean surelyStarved) {
-    boolean within = claimant.spec.resources().names().stream().allMatch(resource -> use(top, resource, Set.of(), null) + asked(resource) <= share(top, resource));
-    boolean under = settings.fairShareTimeout() == 0 && Model.RESOURCES.stream()
-        .allMatch(resource -> share(top, resource) == 0 || use(top, resource, Set.of(), null) < settings.fairShareThreshold() * share(top, resource));
+    boolean within =
+        claimant.spec.resources().names().stream()
+            .allMatch(
+                resource ->
+                    use(top, resource, Set.of(), null) + asked(resource) <= share(top, resource));
+    boolean under =
+        settings.fairShareTimeout() == 0
+            && Model.RESOURCES.stream()
+                .allMatch(
+                    resource ->
+                        share(top, resource) == 0
+                            || use(top, resource, Set.of(), null)
+                                < settings.fairShareThreshold() * share(top, resource));
     return within && settings.fairShareTimeout() != Millis.NEVER && (under || !surelyStarved);
   }
 
   private boolean isSurplus(List<Run> victim, List<String> side, Set<Run> gone) {
     Work job = victim.getFirst().job;
-    return job.spec.resources().names().stream().anyMatch(resource ->
-        side.stream().allMatch(level -> use(level, resource, gone, null) > share(level, resource))
-            && use(side.getFirst(), resource, gone, null) - job.asks(resource) * victim.size() >= share(side.getFirst(), resource));
+    return job.spec.resources().names().stream()
+        .anyMatch(
+            resource ->
+                side.stream()
+                        .allMatch(
+                            level -> use(level, resource, gone, null) > share(level, resource))
+                    && use(side.getFirst(), resource, gone, null)
+                            - job.asks(resource) * victim.size()
+                        >= share(side.getFirst(), resource));
   }
 
   private double share(String level, String resource) {

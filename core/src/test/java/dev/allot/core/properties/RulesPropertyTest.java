@@ -1,26 +1,34 @@
 package dev.allot.core.properties;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.allot.core.event.Reason;
 import java.util.ArrayList;
 import java.util.List;
-import dev.allot.core.event.Reason;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs random clusters under a {@link Referee}; a failure prints its seed and events. */
 class RulesPropertyTest {
   @Test
   void everyDecisionKeepsTheRulesAndPreemptionComesToRest() {
     List<Referee> referees = new ArrayList<>();
-    RandomCluster.seeds(600).forEach(seed -> {
-      Referee referee = new Referee();
-      RandomCluster.run(seed, referee);
-      assertThat(referee.model.holds).as("plans neither started nor fruitless, seed %d", seed).isEmpty();
-      referees.add(referee);
-    });
+    RandomCluster.seeds(600)
+        .forEach(
+            seed -> {
+              Referee referee = new Referee();
+              RandomCluster.run(seed, referee);
+              assertThat(referee.model.holds)
+                  .as("plans neither started nor fruitless, seed %d", seed)
+                  .isEmpty();
+              referees.add(referee);
+            });
 
     // The inputs must reach what they are meant to test.
-    assertThat(referees.stream().flatMap(referee -> referee.reasonsSeen.keySet().stream())).contains(Reason.PRIORITY, Reason.TIER, Reason.GUARANTEE, Reason.FAIR_SHARE);
-    assertThat(referees.stream().mapToInt(referee -> referee.plansPriced).sum()).isGreaterThan(referees.size() / 2);
-    assertThat(referees.stream().mapToInt(referee -> referee.waitsProved).sum()).isGreaterThan(referees.size());
+    assertThat(referees.stream().flatMap(referee -> referee.reasonsSeen.keySet().stream()))
+        .contains(Reason.PRIORITY, Reason.TIER, Reason.GUARANTEE, Reason.FAIR_SHARE);
+    assertThat(referees.stream().mapToInt(referee -> referee.plansPriced).sum())
+        .isGreaterThan(referees.size() / 2);
+    assertThat(referees.stream().mapToInt(referee -> referee.waitsProved).sum())
+        .isGreaterThan(referees.size());
   }
 }
