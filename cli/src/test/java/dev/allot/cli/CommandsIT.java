@@ -107,6 +107,7 @@ class CommandsIT {
           run --memory 8G true        | --memory: '8G' could count in 1024s or in 1000s; write 8Gi
           submit --queue defualt true | --queue: .*did you mean 'default'?
           submit -f job.yaml          | job.yaml: line 2: queue: .*did you mean 'analytics'?
+          submit job.yaml             | write -f job.yaml
           submit -f missing.yaml      | missing.yaml: no such file
           apply queues.yaml           | queues.yaml: line 3: queues.b.
           status 999999               | 999999

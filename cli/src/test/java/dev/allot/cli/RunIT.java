@@ -8,6 +8,7 @@ import dev.allot.core.job.JobState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -83,6 +84,21 @@ class RunIT {
             "trap 'echo bye; exit' TERM; echo $ALLOT_JOB_ID ready; sleep 600 & wait");
     run.says("ready").signal("INT").exits(130).says("bye");
     assertThat(box.client().job(run.out().split(" ", 2)[0]).state()).isEqualTo(JobState.CANCELLED);
+  }
+
+  @Test
+  void aSecondCtrlCLeavesATaskThatIgnoresItsNotice() throws Exception {
+    String script =
+        "trap 'echo noticed' TERM; echo $ALLOT_JOB_ID ready; until [ -e go ]; do sleep 0.05; done";
+    Running run = box.allot("run", "--cpu", "1", "sh", "-c", script);
+    run.says("ready").signal("INT").says("noticed");
+    Sandbox.await()
+        .pollInterval(Duration.ofSeconds(1))
+        .until(() -> run.signal("INT").process().waitFor(Duration.ofSeconds(5)));
+    run.exits(130).says("not waiting");
+    box.write("go", "");
+    String id = run.out().split(" ", 2)[0];
+    assertThat(box.client().awaitEnd(id, _ -> {}).state()).isEqualTo(JobState.CANCELLED);
   }
 
   @Test

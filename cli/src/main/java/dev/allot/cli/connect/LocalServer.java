@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.allot.agent.Machine;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
@@ -93,7 +94,8 @@ public record LocalServer(URI url, Path data, long precedence) {
     return files;
   }
 
+  /** Machines often share a home directory, and a loopback address holds on only one of them. */
   private static Path directory() {
-    return Caller.stateDirectory().resolve("servers");
+    return Caller.stateDirectory().resolve("servers-on-" + Machine.name());
   }
 }

@@ -167,6 +167,9 @@ final class JobOptions {
       throw Failure.badInput(
           "nothing to run; put a command after '--', or name a job file with -f");
     }
+    if (file == null && command.size() == 1 && command.getFirst().matches(".*\\.(ya?ml|json)")) {
+      throw Failure.badInput("that looks like a job file; write -f " + command.getFirst());
+    }
     InputFile given =
         file == null ? new InputFile("", Mapping.empty()) : InputFile.read(file, JobFile.MAX_BYTES);
     return new InputFile(given.name(), given.checked(() -> overlay(given.content())));

@@ -1,14 +1,19 @@
 package dev.allot.cli.terminal;
 
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Lets a command decide what Ctrl-C means. A shutdown hook could neither see a second Ctrl-C nor
  * choose the exit code.
  */
 public final class Signals {
+  /** {@code timeout} and others signal both a process and its group, which is one request. */
+  private static final Duration ECHO = Duration.ofMillis(300);
+
   private Signals() {}
 
   /** Completes at the first signal. A second one ends the process at once. */
@@ -25,6 +30,7 @@ public final class Signals {
 
   /** Runs the action on a new thread at each INT, TERM or HUP that the process does not ignore. */
   public static void onStop(Runnable action) {
+    AtomicLong last = new AtomicLong(System.nanoTime() - ECHO.toNanos());
     // By reflection, because javac warns of sun.misc.Signal and the warning cannot be suppressed.
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
@@ -34,7 +40,10 @@ public final class Signals {
               Signals.class.getClassLoader(),
               new Class<?>[] {handler},
               (_, _, _) -> {
-                action.run();
+                long now = System.nanoTime();
+                if (now - last.getAndSet(now) >= ECHO.toNanos()) {
+                  action.run();
+                }
                 return null;
               });
       for (String name : List.of("INT", "TERM", "HUP")) {
