@@ -1,7 +1,10 @@
 package dev.allot.agent;
 
+import dev.allot.agent.metrics.AgentMetrics;
 import dev.allot.agent.supervisor.DataDirectory;
 import dev.allot.agent.supervisor.Report;
+import dev.allot.agent.supervisor.Tally;
+import dev.allot.api.metrics.Metrics;
 import dev.allot.core.Millis;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -9,10 +12,12 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,7 +33,9 @@ public final class Agent implements AutoCloseable {
   private static final long LONGEST_RETRY_MILLIS = 3 * Millis.SECOND;
   private static final long FIRST_SWEEP_MILLIS = 10 * Millis.SECOND;
   private static final long SWEEP_MILLIS = 10 * Millis.MINUTE;
+  private static final long TALLY_MILLIS = 5 * Millis.SECOND;
 
+  private final long startedAt = System.currentTimeMillis();
   private final AgentConfig config;
   private final DataDirectory data;
   private final SupervisorProcess supervisorProcess;
@@ -78,6 +85,18 @@ public final class Agent implements AutoCloseable {
     } catch (ExecutionException e) {
       throw new IOException(describe(Objects.requireNonNull(e.getCause())), e);
     }
+  }
+
+  /** Begins to read the metrics. Those of tasks are left out if the supervisor does not answer. */
+  public CompletableFuture<Metrics> metrics() {
+    CompletableFuture<Optional<Tally>> tally = new CompletableFuture<>();
+    supervisor.describe(snapshot -> tally.complete(Optional.of(snapshot.tally())));
+    Session present = session;
+    boolean connected = present != null && present.isConnected();
+    return tally
+        .completeOnTimeout(Optional.empty(), TALLY_MILLIS, TimeUnit.MILLISECONDS)
+        .thenApply(
+            tasks -> new AgentMetrics(startedAt, connected, config.node().resources(), tasks));
   }
 
   @Override

@@ -87,6 +87,10 @@ final class Session {
     return heartbeatMillis.isDone();
   }
 
+  boolean isConnected() {
+    return hasJoined() && !ended.isDone();
+  }
+
   /** Once this returns, nothing more from this server reaches the supervisor. */
   synchronized void end(Throwable why) {
     if (why instanceof WebSocketHandshakeException handshake) {
@@ -164,6 +168,7 @@ final class Session {
     Launch launch = run.launch();
     return new Request.Start(
         run.attempt(),
+        run.resources().amounts(),
         launch.command(),
         TaskEnvironment.of(run, config.node().name(), data),
         requireNonNullElse(launch.directory(), ""),

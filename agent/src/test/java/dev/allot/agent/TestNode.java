@@ -27,6 +27,7 @@ import java.util.function.Consumer;
 /** A real agent and supervisor, with a fake server and a directory for tasks to work in. */
 final class TestNode implements AutoCloseable {
   static final NodeSpec SPEC = new NodeSpec("a", Resources.of("cpu", 1000), Map.of());
+  static final Resources TASK_SIZE = Resources.of("cpu", 250);
   static final long LONG_GRACE = 600_000;
 
   /** Shell text that waits until {@link #touch} makes the file "go". */
@@ -120,7 +121,7 @@ final class TestNode implements AutoCloseable {
   }
 
   AttemptId run(AttemptId attempt, Launch launch) {
-    server.send(new ToAgent.Run(attempt, "name", "queue", 1, launch, null));
+    server.send(new ToAgent.Run(attempt, "name", "queue", 1, TASK_SIZE, launch, null));
     return attempt;
   }
 

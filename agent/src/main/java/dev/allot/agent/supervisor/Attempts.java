@@ -94,7 +94,7 @@ final class Attempts {
 
   private void describe() {
     List<AttemptId> attempts = journal.entries().stream().map(Entry::attempt).toList();
-    reports.accept(new Report.Snapshot(journal.membership(), attempts));
+    reports.accept(new Report.Snapshot(journal.membership(), attempts, Tally.of(journal, tasks)));
   }
 
   private void join(Request.Joined joined) {
@@ -112,7 +112,7 @@ final class Attempts {
       end(attempt, vanished(false, "it was run here before, and is not run again"), null);
     } else {
       int port = start.choosePort() ? MasterPorts.choose(journal.entries()) : 0;
-      journal.put(Entry.of(attempt, port));
+      journal.put(Entry.of(attempt, start.resources(), port));
       unlaunched.put(attempt, start);
     }
   }
@@ -265,7 +265,7 @@ final class Attempts {
 
   private Entry entry(AttemptId attempt) {
     Entry known = journal.get(attempt);
-    return known != null ? known : Entry.of(attempt, 0);
+    return known != null ? known : Entry.of(attempt, Map.of(), 0);
   }
 
   private static Exit vanished(boolean afterSignal, String why) {

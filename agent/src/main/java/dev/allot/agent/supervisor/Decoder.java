@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
+import dev.allot.core.job.Outcome;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the fields of a frame in the order in which an {@link Encoder} was given them. */
@@ -56,6 +60,20 @@ final class Decoder {
       texts.add(text());
     }
     return texts;
+  }
+
+  Map<String, Long> amounts() {
+    Map<String, Long> amounts = new HashMap<>();
+    for (long left = number(); left > 0; left--) {
+      amounts.put(text(), number());
+    }
+    return amounts;
+  }
+
+  Map<Outcome, Long> outcomes() {
+    Map<Outcome, Long> counts = new EnumMap<>(Outcome.class);
+    amounts().forEach((name, count) -> counts.put(Outcome.valueOf(name), count));
+    return counts;
   }
 
   AttemptId attempt() {

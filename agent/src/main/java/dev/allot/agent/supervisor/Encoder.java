@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
+import dev.allot.core.job.Outcome;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Builds a frame for the journal or the socket: its length, a tag, and the fields in order. */
@@ -46,6 +49,18 @@ final class Encoder {
       text(text);
     }
     return this;
+  }
+
+  Encoder amounts(Map<String, Long> amounts) {
+    number(amounts.size());
+    amounts.forEach((name, amount) -> text(name).number(amount));
+    return this;
+  }
+
+  Encoder outcomes(Map<Outcome, Long> counts) {
+    Map<String, Long> byName = new HashMap<>();
+    counts.forEach((outcome, count) -> byName.put(outcome.name(), count));
+    return amounts(byName);
   }
 
   Encoder attempt(AttemptId attempt) {

@@ -2,6 +2,7 @@ package dev.allot.agent.supervisor;
 
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param savedAt its last checkpoint, or 0; filled in when it ends
  */
 record Entry(
-    AttemptId attempt, int port, int leader, String birth, long savedAt, @Nullable Exit exit) {
-  static Entry of(AttemptId attempt, int port) {
-    return new Entry(attempt, port, 0, "", 0, null);
+    AttemptId attempt,
+    Map<String, Long> resources,
+    int port,
+    int leader,
+    String birth,
+    long savedAt,
+    @Nullable Exit exit) {
+  static Entry of(AttemptId attempt, Map<String, Long> resources, int port) {
+    return new Entry(attempt, resources, port, 0, "", 0, null);
   }
 
   static String birth(String boot, long tick) {
@@ -23,10 +30,10 @@ record Entry(
   }
 
   Entry spawned(int pid, String pidBirth) {
-    return new Entry(attempt, port, pid, pidBirth, 0, null);
+    return new Entry(attempt, resources, port, pid, pidBirth, 0, null);
   }
 
   Entry ended(long lastSavedAt, Exit end) {
-    return new Entry(attempt, port, 0, "", lastSavedAt, end);
+    return new Entry(attempt, resources, port, 0, "", lastSavedAt, end);
   }
 }

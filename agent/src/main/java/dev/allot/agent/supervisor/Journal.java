@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Outcome;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,15 +14,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The node's membership and its unacknowledged attempts. Changes show at once and are appended to
- * the file by {@link #flush}; what a full disk refuses is kept for the next one. The file is
- * frames, each followed by its checksum, and a torn end is ignored.
+ * The node's membership, its unacknowledged attempts and a count of the others. Changes show at
+ * once and are appended to the file by {@link #flush}; what a full disk refuses is kept for the
+ * next one. The file is frames, each followed by its checksum, and a torn end is ignored.
  */
 final class Journal implements Closeable {
   private static final int VERSION = 1;
@@ -30,6 +32,7 @@ final class Journal implements Closeable {
   private final Path file;
   private final Map<AttemptId, Entry> entries = new LinkedHashMap<>();
   private Membership membership = new Membership("", "", 0);
+  private Map<Outcome, Long> forgotten = new EnumMap<>(Outcome.class);
   private ByteBuffer unwritten = ByteBuffer.allocate(4096);
   private FileChannel channel;
   private long size;
@@ -61,6 +64,13 @@ final class Journal implements Closeable {
     return entries.get(attempt);
   }
 
+  /** How many attempts have ever ended here, in each way. */
+  Map<Outcome, Long> ended() {
+    Map<Outcome, Long> ended = new EnumMap<>(forgotten);
+    entries.values().forEach(entry -> count(entry, ended));
+    return ended;
+  }
+
   void join(String cluster, long epoch) {
     membership = new Membership(membership.identity(), cluster, epoch);
     unwritten = append(unwritten, header());
@@ -72,7 +82,7 @@ final class Journal implements Closeable {
   }
 
   void forget(AttemptId attempt) {
-    entries.remove(attempt);
+    count(entries.remove(attempt), forgotten);
     unwritten = append(unwritten, new Encoder('F').attempt(attempt));
   }
 
@@ -133,12 +143,13 @@ final class Journal implements Closeable {
             throw new IOException(file + " was written by a later version of Allot");
           }
           membership = in.membership();
+          forgotten = in.outcomes();
         }
         case 'E' -> {
           Entry entry = decode(in);
           entries.put(entry.attempt(), entry);
         }
-        case 'F' -> entries.remove(in.attempt());
+        case 'F' -> count(entries.remove(in.attempt()), forgotten);
         default -> throw new IOException(file + " is damaged");
       }
     }
@@ -148,11 +159,18 @@ final class Journal implements Closeable {
   }
 
   private Encoder header() {
-    return new Encoder('H').number(VERSION).membership(membership);
+    return new Encoder('H').number(VERSION).membership(membership).outcomes(forgotten);
+  }
+
+  private static void count(@Nullable Entry entry, Map<Outcome, Long> counts) {
+    if (entry != null && entry.exit() != null) {
+      counts.merge(Tally.outcomeOf(entry.exit()), 1L, Long::sum);
+    }
   }
 
   private static Encoder encode(Entry entry) {
-    Encoder out = new Encoder('E').attempt(entry.attempt()).number(entry.port());
+    Encoder out =
+        new Encoder('E').attempt(entry.attempt()).amounts(entry.resources()).number(entry.port());
     out.number(entry.leader()).text(entry.birth()).number(entry.savedAt());
     return entry.exit() != null ? out.flag(true).exit(entry.exit()) : out.flag(false);
   }
@@ -160,6 +178,7 @@ final class Journal implements Closeable {
   private static Entry decode(Decoder in) {
     return new Entry(
         in.attempt(),
+        in.amounts(),
         in.integer(),
         in.integer(),
         in.text(),

@@ -10,7 +10,7 @@ public sealed interface Report {
   record Greeting(int version, boolean hasAnotherAgent) implements Report {}
 
   /** The attempts are those not yet forgotten. */
-  record Snapshot(Membership membership, List<AttemptId> attempts) implements Report {}
+  record Snapshot(Membership membership, List<AttemptId> attempts, Tally tally) implements Report {}
 
   record PortChosen(AttemptId attempt, int port) implements Report {}
 

@@ -2,6 +2,7 @@ package dev.allot.agent.supervisor;
 
 import dev.allot.core.job.AttemptId;
 import java.util.List;
+import java.util.Map;
 
 /** What an agent asks of its supervisor. */
 public sealed interface Request {
@@ -21,6 +22,7 @@ public sealed interface Request {
    */
   record Start(
       AttemptId attempt,
+      Map<String, Long> resources,
       List<String> command,
       List<String> environment,
       String directory,

@@ -73,6 +73,10 @@ final class Task {
     return session == leader.pid() || sessions.contains(session);
   }
 
+  boolean isStopping() {
+    return killTimer != null;
+  }
+
   void leaderExited(int exitCode) {
     code = exitCode;
   }

@@ -21,6 +21,7 @@ public final class Wire {
           case Request.Start it ->
               new Encoder('S')
                   .attempt(it.attempt())
+                  .amounts(it.resources())
                   .texts(it.command())
                   .texts(it.environment())
                   .text(it.directory())
@@ -50,7 +51,7 @@ public final class Wire {
             for (AttemptId attempt : it.attempts()) {
               out.attempt(attempt);
             }
-            yield out;
+            yield it.tally().encode(out);
           }
           case Report.PortChosen it -> new Encoder('P').attempt(it.attempt()).number(it.port());
           case Report.Checkpointed it ->
@@ -93,6 +94,7 @@ public final class Wire {
       case 'S' ->
           new Request.Start(
               in.attempt(),
+              in.amounts(),
               in.texts(),
               in.texts(),
               in.text(),
@@ -116,7 +118,7 @@ public final class Wire {
         for (long left = in.number(); left > 0; left--) {
           attempts.add(in.attempt());
         }
-        yield new Report.Snapshot(membership, attempts);
+        yield new Report.Snapshot(membership, attempts, Tally.decode(in));
       }
       case 'P' -> new Report.PortChosen(in.attempt(), in.integer());
       case 'C' -> new Report.Checkpointed(in.attempt(), in.number());

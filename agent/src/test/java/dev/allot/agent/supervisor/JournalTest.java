@@ -7,19 +7,22 @@ import dev.allot.agent.linux.EventLoop;
 import dev.allot.agent.linux.ProcessInfo;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
+import dev.allot.core.job.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class JournalTest {
-  private static final Entry RUNNING = Entry.of(new AttemptId(1, 2, 3), 20001).spawned(9, "b@1");
+  private static final Entry RUNNING =
+      Entry.of(new AttemptId(1, 2, 3), Map.of("cpu", 500L), 20001).spawned(9, "b@1");
   private static final Entry ENDED =
-      Entry.of(new AttemptId(2, 0, 1), 0).ended(5, new Exit(null, true, 6, "é"));
+      Entry.of(new AttemptId(2, 0, 1), Map.of(), 0).ended(5, new Exit(null, true, 6, "é"));
 
   @TempDir Path directory;
 
@@ -69,6 +72,7 @@ class JournalTest {
     try (Journal journal = new Journal(file)) {
       assertThat(journal.entries()).containsExactly(RUNNING);
       assertThat(journal.membership()).isEqualTo(membership);
+      assertThat(journal.ended()).isEqualTo(Map.of(Outcome.CANCELLED, 30_000L));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.allot.api.agent;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.resource.Resources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,14 @@ public sealed interface ToAgent {
    * The attempt should have been launched, once.
    *
    * @param count how many tasks the job has
+   * @param resources what this one was given
    */
   record Run(
       AttemptId attempt,
       String jobName,
       String queue,
       int count,
+      Resources resources,
       Launch launch,
       @Nullable Gang gang)
       implements ToAgent {}

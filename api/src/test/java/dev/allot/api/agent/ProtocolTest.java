@@ -36,7 +36,7 @@ class ProtocolTest {
         List.of(
             new ToAgent.Welcome("c", 3, 1000),
             new ToAgent.Refused("no"),
-            new ToAgent.Run(ATTEMPT, "train", "q", 3, LAUNCH, gang),
+            new ToAgent.Run(ATTEMPT, "train", "q", 3, Resources.of("cpu", 500), LAUNCH, gang),
             new ToAgent.Stop(ATTEMPT, 30),
             new ToAgent.Acknowledged(ATTEMPT),
             new ToAgent.ReadLog(1, ATTEMPT, 0, true),

@@ -2,6 +2,8 @@ package dev.allot.cli.serve;
 
 import dev.allot.agent.Agent;
 import dev.allot.agent.AgentConfig;
+import dev.allot.agent.metrics.MetricsPort;
+import dev.allot.api.format.Value;
 import dev.allot.cli.connect.Caller;
 import dev.allot.cli.connect.Connection;
 import dev.allot.cli.terminal.Failure;
@@ -62,6 +64,13 @@ public final class AgentCommand implements Callable<Integer> {
               + " server).")
   private @Nullable String address;
 
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description =
+          "Serve this agent's metrics on 127.0.0.1, behind its token; 0 takes a free port.")
+  private @Nullable String port;
+
   @Mixin private final NodeOptions nodeOptions = new NodeOptions();
 
   @Override
@@ -69,14 +78,20 @@ public final class AgentCommand implements Callable<Integer> {
     List<URI> urls = servers.stream().map(text -> Connection.url("--server", text)).toList();
     String token = tokenFile == null ? tokenFromEnvironment() : Connection.readToken(tokenFile);
     NodeSpec node = nodeOptions.node();
+    Integer metricsPort = port == null ? null : Value.of("--port", port).integer(0, 65535);
     Path directory =
         (data == null ? Caller.stateDirectory().resolve("node") : data).toAbsolutePath();
     Caller.createPrivateDirectory(directory);
-    try (Agent agent = Agent.start(new AgentConfig(directory.resolve("agent"), node, address))) {
+    try (Agent agent = Agent.start(new AgentConfig(directory.resolve("agent"), node, address));
+        MetricsPort metrics =
+            metricsPort == null ? null : new MetricsPort(metricsPort, token, agent::metrics)) {
       agent.join(urls, token);
       agent.awaitJoined();
       CompletableFuture<Void> stop = Signals.stopRequest();
       Terminal.print("Joined as " + node.name() + " with " + Words.amounts(node.resources()));
+      if (metrics != null) {
+        Terminal.print("Metrics are at " + metrics.url());
+      }
       stop.join();
     }
     Terminal.note(

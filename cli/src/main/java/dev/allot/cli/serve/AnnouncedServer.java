@@ -1,5 +1,6 @@
 package dev.allot.cli.serve;
 
+import dev.allot.agent.Agent;
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Endpoint;
 import dev.allot.cli.connect.Connection;
@@ -53,6 +54,10 @@ public final class AnnouncedServer implements Closeable {
 
   String agentToken() {
     return server.agentToken();
+  }
+
+  void includeMetricsOf(Agent agent) {
+    server.includeMetrics(agent::metrics);
   }
 
   Path tokenFile() {

@@ -2,15 +2,14 @@ package dev.allot.server.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.api.wire.Authorization;
 import dev.allot.api.wire.Role;
 import dev.allot.server.loop.Loop;
 import dev.allot.server.support.Hashes;
 import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,9 +38,7 @@ public final class Tokens {
 
   /** The role of the token in an {@code Authorization} header, as Bearer or as Basic's password. */
   public Optional<Role> roleOf(@Nullable String header) {
-    return Optional.ofNullable(header)
-        .flatMap(Tokens::tokenIn)
-        .map(token -> rolesByHash.get(hash(token)));
+    return Authorization.tokenIn(header).map(token -> rolesByHash.get(hash(token)));
   }
 
   public String issue(Role role) {
@@ -80,25 +77,6 @@ public final class Tokens {
     revoked.forEach(rolesByHash::remove);
     rolesByHash.put(hash(token), role);
     return token;
-  }
-
-  private static Optional<String> tokenIn(String header) {
-    int space = header.indexOf(' ');
-    String credentials = header.substring(space + 1).strip();
-    return switch (header.substring(0, space + 1).toLowerCase(Locale.ROOT)) {
-      case "bearer " -> Optional.of(credentials);
-      case "basic " -> passwordIn(credentials);
-      default -> Optional.empty();
-    };
-  }
-
-  private static Optional<String> passwordIn(String base64) {
-    try {
-      String pair = new String(Base64.getDecoder().decode(base64), UTF_8);
-      return Optional.of(pair.substring(pair.indexOf(':') + 1).strip());
-    } catch (IllegalArgumentException notBase64) {
-      return Optional.empty();
-    }
   }
 
   private static String generate() {

@@ -1,5 +1,7 @@
 package dev.allot.server.nodes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.api.agent.Launch;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.core.event.Event;
@@ -112,6 +114,7 @@ final class Orders {
             job.spec().name(),
             job.spec().queue(),
             job.spec().count(),
+            requireNonNull(job.spec().resources()),
             job.launch(),
             gang));
   }
