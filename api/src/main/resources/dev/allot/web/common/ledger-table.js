@@ -1,9 +1,9 @@
 // Entries of the ledger, each of which opens to its victims and the shares at that moment.
 import { Fragment, h } from "preact";
 import { bullet, bulletKey } from "common/bullet.js";
-import { allWork, amount, amounts, count, duration, number, of, resourceLabel, resourcesIn, words, work } from "common/format.js";
+import { allWork, amount, amounts, count, duration, number, of, resourceLabel, resourcesIn, work } from "common/format.js";
 import { useSteadyRows } from "common/hooks.js";
-import { lostBy, lostSeconds, resultBadge } from "common/ledger.js";
+import { lostBy, lostSeconds, reasonsOf, resultBadge } from "common/ledger.js";
 import { JobName, Time, classes, dataTable, none, swatch, tags } from "common/view.js";
 
 const { button, div, p, span, td, tr } = tags;
@@ -73,7 +73,7 @@ function entryRows(tree, entry, open, toggle) {
       td(victims.length > 0 && party(tree, victims[0], more)),
       td({ class: "faint", "aria-label": "for" }, "→"),
       td(party(tree, entry.claimant)),
-      td([...new Set(victims.map((victim) => words(victim.reason)))].join(", ")),
+      td(reasonsOf(entry)),
       lostCell(lostBy(victims)),
       td(resultBadge(entry), delay),
     ),

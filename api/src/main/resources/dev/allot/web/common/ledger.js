@@ -1,5 +1,5 @@
 // What can be said of one entry of the ledger.
-import { of } from "common/format.js";
+import { of, words } from "common/format.js";
 import { badge } from "common/view.js";
 
 export const REASONS = ["guarantee", "fair_share", "priority", "tier"];
@@ -18,6 +18,28 @@ export function resultBadge(entry) {
   if (isFruitless(entry)) return badge("bad", `fruitless: ${FRUITLESS[entry.result] ?? entry.result}`);
   return entry.result ? badge("good", "started") : badge("idle", "room held");
 }
+
+/**
+ * A job takes room with one plan for each task. Plans that it made in one instant are shown as one
+ * entry, under the id and the standings of the first, unless they failed in different ways.
+ */
+export function merged(entries) {
+  const groups = Map.groupBy(entries, (entry) =>
+    JSON.stringify([entry.at, entry.claimant.job, isFruitless(entry) && entry.result]),
+  );
+  return [...groups.values()].map((plans) => {
+    const settled = plans.every((entry) => entry.result);
+    return {
+      ...plans.at(-1),
+      victims: plans.toReversed().flatMap((entry) => entry.victims),
+      result: settled ? plans[0].result : undefined,
+      settled_at: settled ? Math.max(...plans.map((entry) => entry.settled_at)) : undefined,
+    };
+  });
+}
+
+export const reasonsOf = ({ victims }) =>
+  [...new Set(victims.map((victim) => words(victim.reason)))].join(", ");
 
 export function lostBy(victims) {
   const sum = new Map();

@@ -2,6 +2,7 @@
 import { h } from "preact";
 import { count, number } from "common/format.js";
 import { LedgerTable, lostCell } from "common/ledger-table.js";
+import { merged } from "common/ledger.js";
 import { Timeline } from "common/timeline.js";
 import { card, dataTable, none, swatch, tags } from "common/view.js";
 
@@ -32,7 +33,8 @@ function sumsCard(tree, sums) {
 }
 
 /** `page` names the entries; when it changes they are replaced even while they are being read. */
-export function Preemptions({ tree, entries, page, sums, route, note, tools, pager, nothing }) {
+export function Preemptions({ tree, ledger, page, sums, route, note, tools, pager, nothing }) {
+  const entries = merged(ledger);
   const selected = route.params.plan;
   const select = (plan) => route.set({ plan });
   const reveal = (plan) => {

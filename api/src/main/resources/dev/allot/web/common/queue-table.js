@@ -91,7 +91,7 @@ export function QueueTable({ tree, resource, selected, select, links }) {
         div(
           { class: "branch", style: { "--depth": Math.max(0, depth - 1) }, title: path },
           span({ class: "twisty", onClick: () => open !== undefined && setOpen(path, !open) }),
-          path !== ROOT && swatch(tree.colours(parentOf(path)).get(path) ?? tree.colour(path)),
+          path !== ROOT && swatch(tree.colour(path)),
           span({ class: "name" }, label),
           alertOf(queue, standing),
         ),

@@ -63,7 +63,7 @@ function options(element, { series, resource, clock, top, onCursor }) {
       },
     ],
     series: [{}, ...series.map((each) => seriesOptions(element, each))],
-    hooks: { setCursor: [(plot) => onCursor(plot.cursor.idx)] },
+    hooks: { setCursor: [(plot) => onCursor(plot.cursor.idx ?? null)] },
   };
 }
 
@@ -116,7 +116,7 @@ export function TimeChart({ label, resource, times, series, highest }) {
       onBlur: () => plot.current.setCursor({ left: -10, top: -10 }),
     }),
     ul(
-      { class: "legend" },
+      { class: "legend", "aria-live": ref.current?.matches(":focus-visible") ? "polite" : "off" },
       series.toReversed().map(({ label, colour, kind, values }) =>
         li(
           swatch(colour, kind),
@@ -124,7 +124,7 @@ export function TimeChart({ label, resource, times, series, highest }) {
           span({ class: "value" }, values[index] === null ? none() : amount(resource, values[index])),
         ),
       ),
-      li({ class: "when" }, clock.short(times[index])),
     ),
+    cursor !== null && span({ class: "when time" }, clock.short(times[index])),
   );
 }

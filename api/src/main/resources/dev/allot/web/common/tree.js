@@ -1,4 +1,5 @@
 // The queue tree, and each queue's colour.
+import { of } from "common/format.js";
 
 export const ROOT = "root";
 export const OTHER_COLOUR = "var(--series-other)";
@@ -60,12 +61,21 @@ export class Tree {
     return this.#colours.get(scope);
   }
 
+  #guaranteed({ guarantee }) {
+    const parts = Object.entries(this.capacity).map(([name, all]) => of(guarantee, name) / all);
+    return Math.max(0, ...parts);
+  }
+
   #chosen(scope, most) {
     const children = this.children(scope);
     const key = `${most} ${children.map((queue) => queue.path)}`;
     if (settled.get(scope)?.key === key) return settled.get(scope).paths;
     const top = children.toSorted((a, b) => this.#importance(b) - this.#importance(a)).slice(0, most);
-    const paths = top.map((queue) => queue.path).sort();
+    // Ordered by what is configured, not by use, so that a reload gives the same colours.
+    const paths = children
+      .filter((queue) => top.includes(queue))
+      .sort((a, b) => this.#guaranteed(b) - this.#guaranteed(a))
+      .map((queue) => queue.path);
     if (top.some((queue) => this.#importance(queue) > 0)) settled.set(scope, { key, paths });
     return paths;
   }

@@ -46,7 +46,7 @@ function entitlements(tree, path, track) {
   const highest = peak(track.use, ...lines.map((line) => line.values));
   return {
     series: [
-      { label: "waiting", colour: "var(--wash)", kind: "wash", values: track.waiting, drawn: demand },
+      { label: "waiting", colour: "var(--backlog)", kind: "wash", values: track.waiting, drawn: demand },
       { label: "use", colour, kind: "area", values: track.use },
       ...lines,
     ],

@@ -1,9 +1,11 @@
 // One job: what it is, why it stands where it does, its tasks and their output.
 import { h } from "preact";
+import { useState } from "preact/hooks";
 import { amounts, duration, number } from "common/format.js";
 import { LedgerTable } from "common/ledger-table.js";
+import { merged, reasonsOf } from "common/ledger.js";
 import { href } from "common/route.js";
-import { Time, card, empty, swatch, tags } from "common/view.js";
+import { JobName, Time, card, empty, swatch, tags } from "common/view.js";
 import { whyWaiting } from "common/waiting.js";
 import { Attempts } from "page/attempts.js";
 import { CancelButton } from "page/cancel.js";
@@ -11,7 +13,7 @@ import { elapsed, jobBadge, taskCounts } from "page/job-state.js";
 import { useLive, useTicking } from "page/live.js";
 import { Log } from "page/log.js";
 
-const { a, code, dd, div, dl, dt, h1, span } = tags;
+const { a, code, dd, div, dl, dt, h1, p, span } = tags;
 
 /** An argument as a shell would need it, so that where each one ends can be seen. */
 const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -35,12 +37,30 @@ function Facts({ tree, job }) {
   );
 }
 
+const lastPreemption = (entry) =>
+  p(
+    { class: "body" },
+    "It was last preempted at ",
+    h(Time, { at: entry.at }),
+    " for ",
+    h(JobName, entry.claimant),
+    ` of ${entry.claimant.queue}, on the ground of ${reasonsOf(entry)}.`,
+  );
+
+function Preempted({ tree, id, entries }) {
+  const [selected, select] = useState(entries[0].plan);
+  return card(
+    { title: "Latest preemptions", tools: a({ href: href("/preemptions", { job: id }) }, "All on the timeline") },
+    h(LedgerTable, { entries, tree, selected, select }),
+  );
+}
+
 export function JobView({ tree, route, id }) {
   const { data, problem, refresh } = useLive(`/jobs/${id}/why`);
   if (problem) return card({ title: `Job ${id}` }, empty(problem, a({ href: href("/jobs") }, "All jobs")));
   if (!data) return null;
-  const { job, summary, waiting, preemptions } = data;
-  const { plan = preemptions.at(0)?.plan } = route.params;
+  const { job, summary, waiting } = data;
+  const preemptions = merged(data.preemptions);
   const task = Math.min(Math.max(0, Number.parseInt(route.params.task) || 0), job.count - 1);
   const chooseTask = (each) => route.set({ task: each });
   return [
@@ -55,12 +75,9 @@ export function JobView({ tree, route, id }) {
     card(
       { title: "Why", class: "explanation", note: summary },
       waiting && div({ class: "body" }, whyWaiting(waiting)),
+      preemptions.length > 0 && lastPreemption(preemptions[0]),
     ),
-    preemptions.length > 0 &&
-      card(
-        { title: "Preempted", tools: a({ href: href("/preemptions", { job: id }) }, "On the timeline") },
-        h(LedgerTable, { entries: preemptions, tree, selected: plan, select: (each) => route.set({ plan: each || "none" }) }),
-      ),
     div({ class: "job-work" }, h(Attempts, { job, task, chooseTask }), h(Log, { job, task, chooseTask })),
+    preemptions.length > 0 && h(Preempted, { tree, id, entries: preemptions }),
   ];
 }

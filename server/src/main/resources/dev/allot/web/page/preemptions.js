@@ -8,7 +8,7 @@ import { empty, segments, tags } from "common/view.js";
 import { Pager, queueFilter } from "page/filters.js";
 import { useLive } from "page/live.js";
 
-const PAGE = 25;
+const PAGE = 100;
 
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
@@ -26,7 +26,7 @@ export function PreemptionsView({ tree, route }) {
   return h(Preemptions, {
     tree,
     route,
-    entries: page.data?.preemptions ?? [],
+    ledger: page.data?.preemptions ?? [],
     page: page.from,
     sums: sums.data?.queues,
     tools: [

@@ -12,7 +12,7 @@ import { whyWaiting } from "common/waiting.js";
 
 const { button, div, footer, h1, h3, header, li, main, p, span, ul } = tags;
 
-const ENTRIES_AT_A_TIME = 50;
+const ENTRIES_AT_A_TIME = 100;
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const rank = new Map(data.busiest.toReversed().map((path, i) => [path, i + 1]));
@@ -50,7 +50,7 @@ function preemptions(route) {
   return h(Preemptions, {
     tree,
     route,
-    entries,
+    ledger: entries,
     page: most,
     sums: data.sums.queues,
     note: partOf({ ...data.preemptions, shown: entries }, "last"),
