@@ -34,7 +34,8 @@
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>preact</artifactId>
-      <version>10.28.0</version>
+      <!-- 10.28.0 drops rows that are added to a keyed list while others leave it. -->
+      <version>10.26.4</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

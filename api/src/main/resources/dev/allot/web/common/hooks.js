@@ -1,16 +1,18 @@
 // Behaviour that several views share.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** The width of the element that is given the ref. */
-export function useWidth() {
+/** The size of the element that is given the ref; zero until it has been measured. */
+export function useSize() {
   const ref = useRef();
-  const [width, setWidth] = useState(0);
+  const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([box]) => setWidth(Math.floor(box.contentRect.width)));
+    const observer = new ResizeObserver(([{ contentRect: box }]) =>
+      setSize({ width: Math.floor(box.width), height: Math.floor(box.height) }),
+    );
     observer.observe(ref.current);
     return () => observer.disconnect();
   }, []);
-  return [ref, width];
+  return [ref, size];
 }
 
 /**

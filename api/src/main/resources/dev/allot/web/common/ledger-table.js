@@ -62,7 +62,7 @@ function standingsTable(tree, { standings, victims }) {
 function entryRows(tree, entry, open, toggle) {
   const { victims } = entry;
   const otherJobs = new Set(victims.map((victim) => victim.job)).size - 1;
-  const more = ` · ${count(victims.length, "task")}${otherJobs > 0 ? ` of ${otherJobs + 1} jobs` : ""}`;
+  const more = `${otherJobs > 0 ? ` and ${count(otherJobs, "other job")}` : ""} · ${count(victims.length, "task")}`;
   const delay = entry.result === "started" && span({ class: "muted" }, ` after ${duration(entry.settled_at - entry.at)}`);
   return h(
     Fragment,

@@ -2,13 +2,12 @@
 import uPlot from "uplot";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { amount, isBytes, timeTicks } from "common/format.js";
-import { onKeys, useWidth } from "common/hooks.js";
+import { onKeys, useSize } from "common/hooks.js";
 import { useTheme } from "common/theme.js";
 import { Setting, none, swatch, tags } from "common/view.js";
 
 const { div, li, span, ul } = tags;
 
-const HEIGHT = 190;
 const BYTE_STEPS = Array.from({ length: 64 }, (_, power) => 2 ** power);
 const DASHES = { dashed: [6, 4], dotted: [2, 3] };
 
@@ -39,7 +38,7 @@ function options(element, { series, resource, clock, top, onCursor }) {
     timeTicks(clock, plot.scales.x.min, plot.scales.x.max, plot.width - 70);
   return {
     width: element.clientWidth,
-    height: HEIGHT,
+    height: element.clientHeight,
     padding: [8, 22, 0, 0],
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
@@ -74,7 +73,7 @@ function options(element, { series, resource, clock, top, onCursor }) {
 export function TimeChart({ label, resource, times, series, highest }) {
   const { clock } = useContext(Setting);
   const theme = useTheme();
-  const [ref, width] = useWidth();
+  const [ref, size] = useSize();
   const [cursor, setCursor] = useState(null);
   const plot = useRef();
   const top = useRef();
@@ -89,8 +88,8 @@ export function TimeChart({ label, resource, times, series, highest }) {
   }, [looks, resource, theme]);
   useLayoutEffect(() => plot.current.setData(data), [times, series]);
   useLayoutEffect(() => {
-    if (width > 0) plot.current.setSize({ width, height: HEIGHT });
-  }, [width]);
+    if (size.width > 0) plot.current.setSize(size);
+  }, [size]);
 
   const last = times.length - 1;
   const index = Math.min(cursor ?? last, last);

@@ -1,7 +1,7 @@
 // Preemptions in time, with a lane for each queue. A line runs from each victim to its claimant.
 import { useContext } from "preact/hooks";
 import { allWork, count, timeTicks } from "common/format.js";
-import { useWidth } from "common/hooks.js";
+import { useSize } from "common/hooks.js";
 import { isFruitless, lostBy, lostSeconds } from "common/ledger.js";
 import { OTHER_COLOUR } from "common/tree.js";
 import { Setting, classes, tags } from "common/view.js";
@@ -63,7 +63,7 @@ const key = () =>
 /** The list below it has the same entries for the keyboard and for screen readers. */
 export function Timeline({ entries, tree, selected, select }) {
   const { clock } = useContext(Setting);
-  const [ref, width] = useWidth();
+  const [ref, { width }] = useSize();
   const lanes = lanesOf(entries);
   const [from, to] = spanOf(entries);
   const letters = Math.min(Math.max(...lanes.map((lane) => lane.length)), width < 600 ? 12 : 28);

@@ -49,6 +49,7 @@ public final class DemoCommand implements Callable<Integer> {
           Terminal.print(
               List.of(
                   "",
+                  "The web page: " + cluster.server().signInLink(),
                   "The server stays up at "
                       + cluster.server().url()
                       + " until Ctrl-C. In another terminal:",

@@ -44,6 +44,10 @@ public final class AnnouncedServer implements Closeable {
     }
   }
 
+  public URI signInLink() {
+    return server.signInLink();
+  }
+
   public URI url() {
     return server.url();
   }

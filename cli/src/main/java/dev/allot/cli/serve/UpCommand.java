@@ -41,6 +41,7 @@ public final class UpCommand implements Callable<Integer> {
       Terminal.print("Allot is up at " + server.url());
       Terminal.print(
           new Table()
+              .row("  Web page", server.signInLink())
               .row("  Node", node.name() + " with " + Words.amounts(node.resources()))
               .row("  Queues", serverOptions.queueSource())
               .row("  Token", server.tokenFile())

@@ -159,6 +159,16 @@ public final class Call {
     }
   }
 
+  /** Replies 304 to a caller that already has the body with this entity tag. */
+  public void replyUnlessKnown(String tag, String contentType, byte[] body) {
+    context.header("ETag", tag);
+    if (tag.equals(header("If-None-Match"))) {
+      context.status(HttpStatus.NOT_MODIFIED).contentType(contentType);
+    } else {
+      reply(contentType, body);
+    }
+  }
+
   public void replyHeader(String name, String value) {
     context.header(name, value);
   }

@@ -63,7 +63,6 @@ public final class PageRoutes {
     call.replyHeader("Cross-Origin-Opener-Policy", "same-origin");
     // Checked at every load, so that an upgrade never mixes old files with new.
     call.replyHeader("Cache-Control", "no-cache");
-    call.replyHeader("ETag", '"' + Hashes.sha256(bytes) + '"');
-    call.reply(mediaType + "; charset=utf-8", bytes);
+    call.replyUnlessKnown('"' + Hashes.sha256(bytes) + '"', mediaType + "; charset=utf-8", bytes);
   }
 }

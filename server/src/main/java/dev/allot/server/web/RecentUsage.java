@@ -25,7 +25,7 @@ final class RecentUsage {
     List<UsageSample> before = samples;
     List<UsageSample> kept = new ArrayList<>();
     for (UsageSample sample : before) {
-      // The clock may have been set back, and times must rise.
+      // The scheduler's time stands still after the clock is set back, and a chart's must rise.
       if (sample.at() < figures.at() && deservesPlace(sample, kept, figures.at())) {
         kept.add(sample);
       }
