@@ -105,7 +105,7 @@ public final class MetricRoutes {
         batch ->
             new ClusterMetrics(
                 batch.scheduler().figures(batch.now()),
-                withNodes ? batch.scheduler().nodes() : List.of()));
+                withNodes ? batch.scheduler().nodeTotals() : List.of()));
   }
 
   private static ObjectName objectName(String text) {
