@@ -6,6 +6,8 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Journal;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Pool;
+import dev.allot.core.cluster.Queue;
 import dev.allot.core.order.Backlog;
 import dev.allot.core.order.FairOrder;
 import dev.allot.core.order.Line;
@@ -37,12 +39,17 @@ final class Passes {
   private final Holds holds;
   private final Preemptor preemptor;
   private final Map<Line, List<Reservation>> vetoed = new HashMap<>();
+  private final LendingPasses lending;
   private Backlog backlog;
+  private Backlog revocable;
   private Reservations reservations;
   private long sizeVersion;
   private long treeVersion;
 
-  /** The cluster's version after the last pass, or -1 when a timeout calls for another. */
+  /**
+   * The cluster's version after the last pass, or -1 when something without an event calls for
+   * another.
+   */
   private long version = -1;
 
   Passes(
@@ -62,13 +69,15 @@ final class Passes {
     this.chooser = chooser;
     this.holds = holds;
     this.preemptor = preemptor;
-    this.backlog = new Backlog(cluster, coverage, preemptor::markDue);
+    this.lending = new LendingPasses(cluster, journal);
+    this.backlog = new Backlog(cluster, coverage, Pool.DECLARED, preemptor::markDue);
+    revocable = new Backlog(cluster, coverage, Pool.LENT, _ -> {});
     this.reservations = new Reservations(cluster, coverage);
     this.treeVersion = cluster.changes().treeVersion();
   }
 
   long nextWake() {
-    if (version != cluster.changes().version()) {
+    if (version != cluster.changes().version() || lending.isDue(revocable)) {
       return cluster.now();
     }
     long forWaiting =
@@ -95,6 +104,7 @@ final class Passes {
       catchUp();
       preemptor.review(backlog.lines());
     } while (serveInOrder());
+    lending.run(revocable, this::absorbChanges);
     journal.confirmPencilled();
     catchUp();
     starvation.settleSpells();
@@ -103,6 +113,7 @@ final class Passes {
 
   /** Brings the backlog, the shares and their clocks up to date with the cluster. */
   void catchUp() {
+    version = lending.isDue(revocable) ? -1 : version;
     absorbChanges();
     if (starvation.update()) {
       preemptor.requestReview();
@@ -175,7 +186,7 @@ final class Passes {
     if (due.isEmpty()) {
       return false;
     }
-    FairOrder order = new FairOrder(cluster, coverage);
+    FairOrder order = new FairOrder(cluster, coverage, Pool.DECLARED);
     due.forEach(order::put);
     for (Line line = order.first(); line != null; line = order.first()) {
       order.remove(line);
@@ -193,19 +204,23 @@ final class Passes {
       treeVersion = changes.treeVersion();
       changes.drainLeaves(_ -> {});
       preemptor.forgetLines();
-      backlog = new Backlog(cluster, coverage, preemptor::markDue);
+      backlog = new Backlog(cluster, coverage, Pool.DECLARED, preemptor::markDue);
+      revocable = new Backlog(cluster, coverage, Pool.LENT, _ -> {});
       reservations = new Reservations(cluster, coverage);
     }
     if (sizeVersion != changes.sizeVersion()) {
       sizeVersion = changes.sizeVersion();
-      cluster.queues().leaves().forEach(backlog::useMoved);
+      cluster.queues().leaves().forEach(this::useMoved);
     }
-    changes.drainJobs(backlog::refresh);
-    changes.drainLeaves(
-        leaf -> {
-          backlog.useMoved(leaf);
-          shares.touch(leaf);
-        });
-    backlog.roomGained(changes.drainGainedRoom());
+    changes.drainJobs(job -> (job.pool() == Pool.LENT ? revocable : backlog).refresh(job));
+    changes.drainLeaves(this::useMoved);
+    backlog.takeInGainedRoom();
+    revocable.takeInGainedRoom();
+  }
+
+  private void useMoved(Queue leaf) {
+    backlog.useMoved(leaf);
+    revocable.useMoved(leaf);
+    shares.touch(leaf);
   }
 }

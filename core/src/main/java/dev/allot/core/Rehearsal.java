@@ -12,6 +12,7 @@ import dev.allot.core.job.JobSpec;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.ResourceSeconds;
 import dev.allot.core.view.DryRun;
+import dev.allot.core.view.NodeView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,10 +30,10 @@ public final class Rehearsal {
   private static final int MOST_PASSES = 200;
 
   private final Snapshot snapshot;
-  private final List<String> reachable;
+  private final List<NodeView> reachable;
   private final long start;
 
-  Rehearsal(Snapshot snapshot, List<String> reachable) {
+  Rehearsal(Snapshot snapshot, List<NodeView> reachable) {
     this.snapshot = snapshot;
     this.reachable = reachable;
     this.start = snapshot.state().at();
@@ -94,9 +95,12 @@ public final class Rehearsal {
     private final List<AttemptId> leaving = new ArrayList<>();
 
     Run() {
-      reachable.forEach(node -> scheduler.setReachable(node, true));
+
       snapshot.state().jobs().forEach(job -> specs.put(job.id(), job.spec()));
-      for (String node : reachable) {
+      for (NodeView view : reachable) {
+        String node = view.spec().name();
+        scheduler.setReachable(node, true);
+        scheduler.setLendable(node, view.lendable());
         scheduler.attemptsOn(node).stream()
             .filter(attempt -> attempt.stop() != null)
             .forEach(attempt -> leaving.add(attempt.id()));

@@ -28,6 +28,7 @@ import dev.allot.core.quota.AdmissionRules;
 import dev.allot.core.quota.Coverage;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueRules;
+import dev.allot.core.resource.Resources;
 import dev.allot.core.share.FairShares;
 import dev.allot.core.share.Starvation;
 import dev.allot.core.view.AttemptView;
@@ -144,10 +145,15 @@ public final class Scheduler {
 
   /** An unreachable node keeps its tasks, but none start or are preempted there. */
   public void setReachable(String name, boolean reachable) {
-    Node node = cluster.nodes().find(name);
-    if (node != null) {
-      cluster.nodes().setReachable(node, reachable);
-    }
+    cluster.setReachable(name, reachable);
+  }
+
+  /**
+   * Takes in a node's estimate: the total that revocable tasks may have there, those that run
+   * included. It is 0 again after the node joins anew or is unreachable.
+   */
+  public void setLendable(String name, Resources total) {
+    cluster.setLendable(name, total);
   }
 
   /** Removes a node that is known to be dead. Its tasks are queued again and lose no retry. */
@@ -209,8 +215,7 @@ public final class Scheduler {
   }
 
   public List<AttemptView> attemptsOn(String name) {
-    Node node = cluster.nodes().find(name);
-    return node == null ? List.of() : Attempts.views(node.attempts());
+    return Attempts.views(cluster.attemptsOn(name));
   }
 
   public List<NodeView> nodes() {
@@ -241,9 +246,7 @@ public final class Scheduler {
   /** A copy on which any thread can try a command. */
   public Rehearsal rehearsal(long now) {
     catchUp(now);
-    return new Rehearsal(
-        snapshot(),
-        cluster.nodes().all().stream().filter(Node::isReachable).map(Node::name).toList());
+    return new Rehearsal(snapshot(), nodeTotals().stream().filter(NodeView::reachable).toList());
   }
 
   private void catchUp(long now) {

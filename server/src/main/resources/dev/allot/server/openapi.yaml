@@ -805,11 +805,12 @@ components:
     Preemption:
       description: '`result` is absent while the room is still held.'
       type: object
-      required: [plan, at, claimant, victims, standings]
+      required: [plan, at, victims, standings]
       properties:
         plan: {type: string}
         at: {$ref: '#/components/schemas/Instant'}
         claimant: {$ref: '#/components/schemas/PreemptionClaimant'}
+        measurement: {type: string, description: What made a node evict; such an entry has no claimant or result.}
         victims: {type: array, items: {$ref: '#/components/schemas/PreemptionVictim'}}
         standings: {type: array, items: {$ref: '#/components/schemas/Standing'}}
         result: {$ref: '#/components/schemas/PlanResult'}
@@ -877,13 +878,13 @@ components:
     JobState:
       enum: [pending, running, succeeded, failed, cancelled]
     Tier:
-      enum: [standard, production]
+      enum: [revocable, standard, production]
     Outcome:
       enum: [finished, failed, preempted, cancelled, lost]
     StopCause:
       enum: [preemption, cancellation, time_limit, gang_broken]
     Reason:
-      enum: [priority, tier, guarantee, fair_share]
+      enum: [priority, tier, guarantee, fair_share, qos]
     PlanResult:
       enum:
         [started, claimant_cancelled, started_elsewhere, node_lost, victim_stuck, no_longer_fits]

@@ -89,13 +89,7 @@ public final class History {
           plans.put(
               plan.plan(),
               new Entry(Preemption.of(plan, nameOf(plan.job()), specOf(plan.job()), List.of())));
-      case Event.Preempting notice -> {
-        long job = notice.attempt().job();
-        Entry entry = requireNonNull(plans.get(notice.plan()));
-        entry.victims.put(notice.attempt(), Preemption.Victim.of(notice, nameOf(job), specOf(job)));
-        planOfVictim.put(notice.attempt(), entry);
-        reasons.add(Json.name(notice.reason()));
-      }
+      case Event.Taken taken -> take(taken);
       case Event.PlanSettled settled -> {
         Entry entry = requireNonNull(plans.get(settled.plan()));
         entry.preemption = entry.preemption.settled(settled.result(), settled.at());
@@ -103,6 +97,17 @@ public final class History {
       case Event.Ended ended -> end(ended);
       default -> {}
     }
+  }
+
+  private void take(Event.Taken taken) {
+    if (taken instanceof Event.Evicted eviction) {
+      plans.put(eviction.plan(), new Entry(Preemption.of(eviction)));
+    }
+    long job = taken.attempt().job();
+    Entry entry = requireNonNull(plans.get(taken.plan()));
+    entry.victims.put(taken.attempt(), Preemption.Victim.of(taken, nameOf(job), specOf(job)));
+    planOfVictim.put(taken.attempt(), entry);
+    reasons.add(Json.name(taken.reason()));
   }
 
   private void end(Event.Ended ended) {

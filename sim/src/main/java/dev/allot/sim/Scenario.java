@@ -5,6 +5,7 @@ import dev.allot.core.job.JobSpec;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueSpec;
+import dev.allot.core.resource.Resources;
 import java.util.List;
 import java.util.Map;
 
@@ -29,10 +30,17 @@ public record Scenario(
    * A job, and how its tasks behave.
    *
    * @param runtime the work in each task; what a checkpoint has saved is not done again
+   * @param uses what each task really uses, which decides what its node can lend
    * @param exitsAfter from the signal
    */
   public record Submission(
-      long at, JobSpec spec, long runtime, long exitsAfter, long checkpointEvery, Mapping source) {}
+      long at,
+      JobSpec spec,
+      long runtime,
+      long exitsAfter,
+      long checkpointEvery,
+      Resources uses,
+      Mapping source) {}
 
   /** Something that an operator, or a fault, does to the running cluster. */
   public sealed interface Change {
@@ -41,6 +49,9 @@ public record Scenario(
     record Cancel(long at, String job) implements Change {}
 
     record NodeDown(long at, String node) implements Change {}
+
+    /** From now on, each task of these jobs really uses so much. */
+    record Uses(long at, Map<String, Resources> byJob) implements Change {}
 
     /** Replaces the entries named. */
     record Queues(long at, Map<String, QueueSpec> entries, Mapping source) implements Change {}

@@ -1,5 +1,6 @@
 package dev.allot.sim;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.format.Document;
@@ -16,6 +17,7 @@ import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.Resources;
 import dev.allot.core.text.Suggestions;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +47,7 @@ public final class ScenarioFile {
         List.copyOf(nodes.values()),
         jobs.values().stream().sorted(Comparator.comparingLong(Scenario.Submission::at)).toList(),
         entries(file, "changes").stream()
-            .map(change -> change(change, jobs.keySet(), nodes.keySet()))
+            .map(change -> change(change, jobs, nodes.keySet()))
             .sorted(Comparator.comparingLong(Scenario.Change::at))
             .toList(),
         file.get("until").map(Value::duration).orElse(Millis.NEVER),
@@ -104,25 +106,44 @@ public final class ScenarioFile {
     Map<String, Scenario.Submission> jobs = new LinkedHashMap<>();
     for (Mapping entry : entries) {
       entry.allowOnly(
-          JobFile.SCHEDULING_KEYS, "at", "user", "runtime", "exits_after", "checkpoint_every");
+          JobFile.SCHEDULING_KEYS,
+          "at",
+          "user",
+          "runtime",
+          "exits_after",
+          "checkpoint_every",
+          "uses");
       JobSpec spec =
           JobFile.readSpec(
               entry,
               Fields.name(entry.require("name")),
               entry.get("user").map(Fields::name).orElse(""));
+      Resources asked = requireNonNullElse(spec.resources(), Resources.NONE);
       Scenario.Submission submission =
           new Scenario.Submission(
               at(entry),
-              spec.withResources(requireNonNullElse(spec.resources(), Resources.NONE)),
+              spec.withResources(asked),
               entry.get("runtime").map(Value::durationOrNever).orElse(Millis.NEVER),
               entry.get("exits_after").map(Value::durationOrNever).orElse(0L),
               entry.get("checkpoint_every").map(ScenarioFile::interval).orElse(Millis.NEVER),
+              entry.get("uses").map(value -> uses(value, asked)).orElse(asked),
               entry);
       if (jobs.put(spec.name(), submission) != null) {
         throw entry.require("name").error("there is already a job " + Texts.quote(spec.name()));
       }
     }
     return jobs;
+  }
+
+  /** Of a resource that it does not name, a task uses what it asked for. */
+  private static Resources uses(Value value, Resources asked) {
+    Resources stated = Fields.resources(value);
+    Map<String, Long> uses = new HashMap<>(asked.amounts());
+    value.mapping().entries().keySet().forEach(name -> uses.put(name, stated.get(name)));
+    if (stated.get(Resources.MEMORY) > asked.get(Resources.MEMORY)) {
+      throw value.error("a task cannot use more memory than it asks for");
+    }
+    return new Resources(uses);
   }
 
   private static long interval(Value value) {
@@ -133,19 +154,33 @@ public final class ScenarioFile {
     return interval;
   }
 
-  private static Scenario.Change change(Mapping entry, Set<String> jobs, Set<String> nodes) {
-    List<String> kinds = List.of("cancel", "node_down", "queues");
+  private static Scenario.Change change(
+      Mapping entry, Map<String, Scenario.Submission> jobs, Set<String> nodes) {
+    List<String> kinds = List.of("cancel", "node_down", "queues", "uses");
     entry.allowOnly(kinds, "at");
     List<String> given = kinds.stream().filter(entry.entries()::containsKey).toList();
     if (given.size() != 1) {
-      throw entry.error("needs exactly one of cancel, node_down and queues");
+      throw entry.error("needs exactly one of cancel, node_down, queues and uses");
     }
     Value value = entry.require(given.getFirst());
     return switch (given.getFirst()) {
       case "cancel" ->
-          new Scenario.Change.Cancel(at(entry), known(value.text(), value, "job", jobs));
+          new Scenario.Change.Cancel(at(entry), known(value.text(), value, "job", jobs.keySet()));
       case "node_down" ->
           new Scenario.Change.NodeDown(at(entry), known(value.text(), value, "node", nodes));
+      case "uses" -> {
+        Map<String, Resources> byJob = new HashMap<>();
+        value
+            .mapping()
+            .entries()
+            .forEach(
+                (job, amounts) -> {
+                  JobSpec spec =
+                      requireNonNull(jobs.get(known(job, amounts, "job", jobs.keySet()))).spec();
+                  byJob.put(job, uses(amounts, requireNonNull(spec.resources())));
+                });
+        yield new Scenario.Change.Uses(at(entry), byJob);
+      }
       default -> new Scenario.Change.Queues(at(entry), QueueFile.queues(value), entry);
     };
   }

@@ -47,6 +47,7 @@ public final class Simulation {
   private final Observer observer;
   private final Scheduler scheduler = new Scheduler();
   private final VirtualTasks tasks = new VirtualTasks(scheduler);
+  private final VirtualLending lending;
   private final History history = new History();
   private final Deque<Scenario.Submission> submissions;
   private final Deque<Scenario.Change> changes;
@@ -59,6 +60,7 @@ public final class Simulation {
   private Simulation(Scenario scenario, Observer observer) {
     this.scenario = scenario;
     this.observer = observer;
+    this.lending = new VirtualLending(scenario, scheduler, tasks);
     this.submissions = new ArrayDeque<>(scenario.submissions());
     this.changes = new ArrayDeque<>(scenario.changes());
   }
@@ -178,11 +180,13 @@ public final class Simulation {
         submit(submissions.remove());
         publish();
       }
+      lending.correct(now);
+      publish();
       if (tasks.nextExit() > now) {
         scheduler.schedule(now);
         publish();
       }
-    } while (tasks.nextExit() <= now || scheduler.nextWake() <= now);
+    } while (tasks.nextExit() <= now || lending.isDue() || scheduler.nextWake() <= now);
     observer.settled(this);
   }
 
@@ -195,6 +199,7 @@ public final class Simulation {
         }
       }
       case Scenario.Change.NodeDown down -> scheduler.loseNode(now, down.node());
+      case Scenario.Change.Uses uses -> lending.setUses(uses.byJob());
       case Scenario.Change.Queues queues -> {
         Map<String, QueueSpec> entries = new HashMap<>(scheduler.queueConfig().queues());
         entries.putAll(queues.entries());
@@ -235,6 +240,7 @@ public final class Simulation {
     for (Event event : scheduler.drainEvents()) {
       history.add(event);
       tasks.obey(event);
+      lending.note(event);
       observer.event(() -> EventLine.of(event, history::nameOf));
     }
   }

@@ -91,6 +91,12 @@ public record EventLine(
         line.forTask = notice.forTask();
         yield line.as("preempting");
       }
+      case Event.Evicted eviction -> {
+        line.plan = Long.toString(eviction.plan());
+        line.reason = Json.name(eviction.reason());
+        line.detail = eviction.measurement();
+        yield line.as("preempting");
+      }
       case Event.Stopping stop -> {
         line.reason = Json.name(stop.cause());
         yield line.as("stopping");

@@ -17,13 +17,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry of the ledger: a plan that named at least one victim.
  *
+ * @param claimant null for an eviction by a node, which has no standings or result either
+ * @param measurement what made the node evict
  * @param standings the queues on both sides, just before the plan
  * @param result whether the claimant then started, or why not; null while its room is held
  */
 public record Preemption(
     String plan,
     Instant at,
-    Claimant claimant,
+    @Nullable Claimant claimant,
+    @Nullable String measurement,
     List<Victim> victims,
     List<Standing> standings,
     @Nullable PlanResult result,
@@ -52,7 +55,7 @@ public record Preemption(
       @Nullable Instant endedAt,
       ResourceSeconds lost) {
     /** {@code job} is the label of the victim's job, and {@code spec} what was admitted. */
-    public static Victim of(Event.Preempting notice, String job, JobSpec spec) {
+    public static Victim of(Event.Taken notice, String job, JobSpec spec) {
       return new Victim(
           job,
           spec.name(),
@@ -91,18 +94,33 @@ public record Preemption(
         Long.toString(plan.plan()),
         Instant.ofEpochMilli(plan.at()),
         new Claimant(job, spec.name(), spec.queue(), plan.task(), plan.nodes()),
+        null,
         victims,
         plan.standings(),
         null,
         null);
   }
 
+  /** An eviction, still without its victim. */
+  public static Preemption of(Event.Evicted eviction) {
+    return new Preemption(
+        Long.toString(eviction.plan()),
+        Instant.ofEpochMilli(eviction.at()),
+        null,
+        eviction.measurement(),
+        List.of(),
+        List.of(),
+        null,
+        null);
+  }
+
   public Preemption settled(PlanResult how, long when) {
-    return new Preemption(plan, at, claimant, victims, standings, how, Instant.ofEpochMilli(when));
+    return new Preemption(
+        plan, at, claimant, measurement, victims, standings, how, Instant.ofEpochMilli(when));
   }
 
   public Preemption withVictims(List<Victim> others) {
-    return new Preemption(plan, at, claimant, others, standings, result, settledAt);
+    return new Preemption(plan, at, claimant, measurement, others, standings, result, settledAt);
   }
 
   /** Whether the claimant never used the room. */

@@ -41,17 +41,19 @@ public record PreemptionSums(List<QueueSum> queues) {
     Map<String, QueueSum> sums = new TreeMap<>();
     ledger.forEachOrdered(
         entry -> {
-          String claimant = entry.claimant().queue();
+          Preemption.Claimant claimant = entry.claimant();
           for (Preemption.Victim victim : entry.victims()) {
             if (victim.outcome() == Outcome.PREEMPTED) {
               sums.merge(
                   victim.queue(),
                   new QueueSum(victim.queue(), 1, victim.lost(), 0, ResourceSeconds.NONE, 0),
                   QueueSum::plus);
+            }
+            if (victim.outcome() == Outcome.PREEMPTED && claimant != null) {
               sums.merge(
-                  claimant,
+                  claimant.queue(),
                   new QueueSum(
-                      claimant,
+                      claimant.queue(),
                       0,
                       ResourceSeconds.NONE,
                       1,

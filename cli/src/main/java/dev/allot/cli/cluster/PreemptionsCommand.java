@@ -48,7 +48,7 @@ public final class PreemptionsCommand implements Runnable {
   @Option(
       names = "--reason",
       paramLabel = "REASONS",
-      description = "Any of priority, tier, guarantee and fair_share, with commas.")
+      description = "Any of priority, tier, guarantee, fair_share and qos, with commas.")
   private @Nullable String reasons;
 
   @Option(
@@ -104,8 +104,10 @@ public final class PreemptionsCommand implements Runnable {
             Reports.job(victim.job(), victim.name()),
             victim.task(),
             victim.queue(),
-            Reports.job(claimant.job(), claimant.name()),
-            claimant.queue(),
+            claimant == null
+                ? "node " + victim.node()
+                : Reports.job(claimant.job(), claimant.name()),
+            claimant == null ? null : claimant.queue(),
             victim.reason(),
             Reports.result(preemption),
             Reports.loss(victim));

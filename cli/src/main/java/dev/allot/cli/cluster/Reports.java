@@ -80,7 +80,9 @@ public final class Reports {
   }
 
   static String result(Preemption preemption) {
-    if (preemption.result() == null) {
+    if (preemption.measurement() != null) {
+      return preemption.measurement();
+    } else if (preemption.result() == null) {
       return "room held";
     }
     return (preemption.fruitless() ? "fruitless: " : "")
@@ -112,7 +114,7 @@ public final class Reports {
           Words.amounts(standing.guarantee()),
           Words.amounts(standing.fairShare()));
     }
-    body.addAll(standings.lines());
+    body.addAll(claimant == null ? List.of() : standings.lines());
     Table victims = new Table("TASK", "ATTEMPT", "NODE", "LOST WORK");
     victims(preemption)
         .forEach(
@@ -120,13 +122,15 @@ public final class Reports {
     body.addAll(victims.lines());
     addSection(
         lines,
-        "Preempted at %s for task %d of job %s in %s (%s):"
-            .formatted(
-                Words.time(preemption.at()),
-                claimant.task(),
-                job(claimant.job(), claimant.name()),
-                claimant.queue(),
-                result(preemption)),
+        claimant == null
+            ? "Evicted at %s (%s):".formatted(Words.time(preemption.at()), result(preemption))
+            : "Preempted at %s for task %d of job %s in %s (%s):"
+                .formatted(
+                    Words.time(preemption.at()),
+                    claimant.task(),
+                    job(claimant.job(), claimant.name()),
+                    claimant.queue(),
+                    result(preemption)),
         body);
   }
 
@@ -137,6 +141,7 @@ public final class Reports {
       case GUARANTEE -> "that job was within its queue's guarantee, and this one was borrowing.";
       case FAIR_SHARE ->
           "that job's queue had been below its fair share, and this one's was above.";
+      case QOS -> "the node needed back the room that it had lent.";
     };
   }
 

@@ -80,7 +80,10 @@ final class JobOptions {
       description = "Only nodes with these labels.")
   private List<String> constraints = new ArrayList<>();
 
-  @Option(names = "--tier", paramLabel = "TIER", description = "standard (default) or production.")
+  @Option(
+      names = "--tier",
+      paramLabel = "TIER",
+      description = "standard (default), production or revocable.")
   private @Nullable String tier;
 
   @Option(

@@ -40,6 +40,7 @@ public final class Attempt {
   private final Task task;
   private final AttemptId id;
   private final Node node;
+  private final List<Integer> gpus;
   private final long startedAt;
 
   Stage stage = Stage.PENCILLED;
@@ -47,7 +48,8 @@ public final class Attempt {
   @Nullable Stop stop;
   int indexOnNode;
 
-  Attempt(Task task, AttemptId id, Node node, long startedAt) {
+  Attempt(Task task, AttemptId id, Node node, List<Integer> gpus, long startedAt) {
+    this.gpus = gpus;
     this.task = task;
     this.id = id;
     this.node = node;
@@ -69,6 +71,10 @@ public final class Attempt {
 
   public Node node() {
     return node;
+  }
+
+  public List<Integer> gpus() {
+    return gpus;
   }
 
   public Stage stage() {
@@ -110,6 +116,7 @@ public final class Attempt {
     return new AttemptView(
         id,
         node.name(),
+        gpus,
         startedAt,
         savedAt,
         stop == null ? null : new AttemptView.Stop(stop.cause(), stop.killAt()),

@@ -3,9 +3,9 @@ package dev.allot.core.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.core.Millis;
+import dev.allot.core.event.Event;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Outcome;
-import dev.allot.core.job.StopCause;
 import dev.allot.core.resource.Dimensions;
 import dev.allot.core.view.AttemptView;
 import java.util.Collection;
@@ -18,19 +18,20 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The attempts that have room, from placement to release. */
 public final class Attempts {
   private final Jobs jobs;
-  private final Nodes nodes;
+  private final Function<Pool, Nodes> nodes;
   private final Dimensions dimensions;
   private final NavigableSet<Attempt> byDueTime =
       new TreeSet<>(Comparator.comparingLong(Attempt::dueAt).thenComparing(Attempt.BY_ID));
   private final Set<Attempt> underNotice = new LinkedHashSet<>();
   private int timeLimited;
 
-  Attempts(Jobs jobs, Nodes nodes, Dimensions dimensions) {
+  Attempts(Jobs jobs, Function<Pool, Nodes> nodes, Dimensions dimensions) {
     this.jobs = jobs;
     this.nodes = nodes;
     this.dimensions = dimensions;
@@ -79,7 +80,8 @@ public final class Attempts {
     Task task = job.taskOrNew(index);
     jobs.clearReady(task);
     for (int member = 0; member < placement.size(); member++) {
-      occupy(task, task.nextAttempt(member), placement.get(member), now);
+      Node node = placement.get(member);
+      occupy(task, task.nextAttempt(member), node, node.chooseGpus(job), now);
     }
     return task;
   }
@@ -96,7 +98,9 @@ public final class Attempts {
   }
 
   /** Confirms a pencilled attempt; in a replay, nothing was pencilled. */
-  void launch(AttemptId id, String node, long now) {
+  void launch(Event.Started started) {
+    AttemptId id = started.attempt();
+    long now = started.at();
     Attempt attempt = find(id);
     if (attempt == null) {
       Job job = jobs.get(id.job());
@@ -104,7 +108,7 @@ public final class Attempts {
       if (task.liveMembers == 0) {
         jobs.clearReady(task);
       }
-      attempt = occupy(task, id, nodes.get(node), now);
+      attempt = occupy(task, id, nodes.apply(job.pool()).get(started.node()), started.gpus(), now);
     }
     Job job = attempt.job();
     for (Queue level = job.queue(); level != null; level = level.parent()) {
@@ -118,20 +122,20 @@ public final class Attempts {
     markRunning(attempt);
   }
 
-  Attempt occupy(Task task, AttemptId id, Node node, long startedAt) {
+  Attempt occupy(Task task, AttemptId id, Node node, List<Integer> gpus, long startedAt) {
     Job job = task.job();
-    Attempt attempt = new Attempt(task, id, node, startedAt);
+    Attempt attempt = new Attempt(task, id, node, gpus, startedAt);
     task.addMember(id.task() - task.index(), attempt);
     task.liveMembers++;
     if (job.running++ == 0) {
-      job.queue().runningJobs.add(job);
+      job.holdings().runningJobs.add(job);
     }
     timeLimited += hasTimeLimit(job) ? 1 : 0;
     attempt.indexOnNode = node.attempts.size();
     node.attempts.add(attempt);
     node.account().move(job.request(), 1, null, Stage.PENCILLED);
     jobs.move(job, 1, Stage.WAITING, Stage.PENCILLED);
-    nodes.refresh(node);
+    refresh(node);
     return attempt;
   }
 
@@ -145,11 +149,11 @@ public final class Attempts {
     attempt.stop = stop;
     setStage(attempt, Stage.STOPPING);
     watch(attempt);
-    if (stop.cause() == StopCause.PREEMPTION) {
+    if (stop.forQueue() != null) {
       underNotice.add(attempt);
     }
     attempt.node().stopping.add(attempt);
-    nodes.refresh(attempt.node());
+    refresh(attempt.node());
   }
 
   /** Undoes a stop that no driver has seen. */
@@ -157,14 +161,14 @@ public final class Attempts {
     forgetStop(attempt);
     attempt.stop = null;
     markRunning(attempt);
-    nodes.refresh(attempt.node());
+    refresh(attempt.node());
   }
 
   void markStuck(Attempt attempt) {
     unwatch(attempt);
     setStage(attempt, Stage.STUCK);
     attempt.node().stopping.remove(attempt);
-    nodes.refresh(attempt.node());
+    refresh(attempt.node());
   }
 
   void release(Attempt attempt, Outcome outcome, long now) {
@@ -200,10 +204,14 @@ public final class Attempts {
     attempt.stage = next;
     attempt.task().liveMembers--;
     if (--job.running == 0) {
-      job.queue().runningJobs.remove(job);
+      job.holdings().runningJobs.remove(job);
     }
     timeLimited -= hasTimeLimit(job) ? 1 : 0;
-    nodes.refresh(node);
+    refresh(node);
+  }
+
+  private void refresh(Node node) {
+    nodes.apply(node.pool()).refresh(node);
   }
 
   private void setStage(Attempt attempt, Stage stage) {
@@ -225,7 +233,7 @@ public final class Attempts {
   }
 
   private static boolean hasTimeLimit(Job job) {
-    return job.spec().timeLimit() != Millis.NEVER;
+    return job.pool() == Pool.DECLARED && job.spec().timeLimit() != Millis.NEVER;
   }
 
   private static int taskIndex(Job job, AttemptId id) {

@@ -8,7 +8,8 @@ import java.util.function.Consumer;
 public final class Changes {
   private final List<Queue> leaves = new ArrayList<>();
   private final List<Job> jobs = new ArrayList<>();
-  private final List<Node> gainedRoom = new ArrayList<>();
+  private final List<Node> gainedDeclared = new ArrayList<>();
+  private final List<Node> gainedLent = new ArrayList<>();
   private long version;
   private long treeVersion;
   private long sizeVersion;
@@ -49,11 +50,20 @@ public final class Changes {
   }
 
   /** The nodes on which a task may fit that did not before. */
-  public List<Node> drainGainedRoom() {
+  public List<Node> drainGainedRoom(Pool pool) {
+    List<Node> gainedRoom = gained(pool);
     List<Node> gained = List.copyOf(gainedRoom);
     gained.forEach(node -> node.gained = false);
     gainedRoom.clear();
     return gained;
+  }
+
+  public boolean hasGainedRoom(Pool pool) {
+    return !gained(pool).isEmpty();
+  }
+
+  private List<Node> gained(Pool pool) {
+    return pool == Pool.LENT ? gainedLent : gainedDeclared;
   }
 
   void any() {
@@ -84,10 +94,10 @@ public final class Changes {
   }
 
   void roomGained(Node node) {
-    version++;
+    version += node.pool() == Pool.LENT ? 0 : 1;
     if (!node.gained) {
       node.gained = true;
-      gainedRoom.add(node);
+      gained(node.pool()).add(node);
     }
   }
 }

@@ -7,9 +7,13 @@ import dev.allot.core.event.Reason;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Outcome;
 import dev.allot.core.job.StopCause;
+import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.Dimensions;
 import dev.allot.core.resource.ResourceSeconds;
+import dev.allot.core.resource.Resources;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The durable state. Only {@link #apply} changes it, so a restart, a rehearsal and the simulator
@@ -20,9 +24,10 @@ public final class Cluster {
   private final Dimensions dimensions = new Dimensions();
   private final Changes changes = new Changes();
   private final QueueTree queues = new QueueTree(dimensions);
-  private final Nodes nodes = new Nodes(dimensions, changes);
+  private final Nodes nodes = new Nodes(Pool.DECLARED, dimensions, changes);
+  private final Nodes lentNodes = new Nodes(Pool.LENT, dimensions, changes);
   private final Jobs jobs = new Jobs(changes);
-  private final Attempts attempts = new Attempts(jobs, nodes, dimensions);
+  private final Attempts attempts = new Attempts(jobs, this::nodes, dimensions);
   private final Plans plans = new Plans(jobs, nodes);
   private long now;
 
@@ -40,6 +45,36 @@ public final class Cluster {
 
   public Nodes nodes() {
     return nodes;
+  }
+
+  public Nodes nodes(Pool pool) {
+    return pool == Pool.LENT ? lentNodes : nodes;
+  }
+
+  /** A machine's attempts of every tier; none if there is no such node. */
+  public List<Attempt> attemptsOn(String name) {
+    return poolsOf(name).flatMap(node -> node.attempts().stream()).sorted(Attempt.BY_ID).toList();
+  }
+
+  /** Not durable: a driver learns it anew from each connection. */
+  public void setReachable(String name, boolean reachable) {
+    poolsOf(name).forEach(node -> nodes(node.pool()).setReachable(node, reachable));
+    if (!reachable) {
+      setLendable(name, Resources.NONE);
+    }
+  }
+
+  /** Not durable either. */
+  public void setLendable(String name, Resources total) {
+    Node node = lentNodes.find(name);
+    if (node != null) {
+      lentNodes.setCapacity(node, dimensions.amounts(total));
+    }
+  }
+
+  private Stream<Node> poolsOf(String name) {
+    return Stream.concat(
+        Stream.ofNullable(nodes.find(name)), Stream.ofNullable(lentNodes.find(name)));
   }
 
   public Jobs jobs() {
@@ -78,23 +113,24 @@ public final class Cluster {
         changes.treeReplaced();
       }
       case Event.NodeJoined joined -> {
-        nodes.join(joined.node());
+        join(joined.node());
         resized();
       }
       case Event.NodeLost lost -> {
-        nodes.lose(nodes.get(lost.node()));
+        poolsOf(lost.node()).forEach(node -> nodes(node.pool()).lose(node));
         resized();
       }
       case Event.Submitted submitted -> jobs.submit(newJob(submitted.job(), submitted.spec(), now));
       case Event.CancelRequested cancel -> jobs.cancelWaiting(jobs.get(cancel.job()));
       case Event.JobEnded ended -> jobs.end(jobs.get(ended.job()));
-      case Event.Started started -> attempts.launch(started.attempt(), started.node(), now);
+      case Event.Started started -> attempts.launch(started);
       case Event.Checkpointed saved -> attempts.get(saved.attempt()).savedAt = saved.savedAt();
       case Event.Planned planned ->
           plans.hold(
               planned.plan(),
               jobs.get(planned.job()).taskOrNew(planned.task()),
               planned.nodes(),
+              planned.gpus(),
               planned.borrowing());
       case Event.PlanSettled settled -> plans.settle(plans.get(settled.plan()), settled.result());
       case Event.Preempting notice -> preempt(notice);
@@ -102,6 +138,12 @@ public final class Cluster {
           attempts.stop(
               attempts.get(stop.attempt()),
               new Attempt.Stop(stop.cause(), stop.killAt(), plans.nextId(), null, null));
+      case Event.Evicted evicted -> {
+        attempts.stop(
+            attempts.get(evicted.attempt()),
+            new Attempt.Stop(StopCause.PREEMPTION, now, evicted.plan(), Reason.QOS, null));
+        plans.nextId = evicted.plan() + 1;
+      }
       case Event.Stuck stuck -> attempts.markStuck(attempts.get(stuck.attempt()));
       case Event.Ended ended -> end(ended);
     }
@@ -119,6 +161,11 @@ public final class Cluster {
   Job newJob(long id, JobSpec spec, long submittedAt) {
     return new Job(
         id, spec, requireNonNull(queues.find(spec.queue()), spec.queue()), submittedAt, dimensions);
+  }
+
+  void join(NodeSpec node) {
+    nodes.join(node);
+    lentNodes.join(node);
   }
 
   private void resized() {
@@ -154,9 +201,8 @@ public final class Cluster {
       for (Queue level = job.queue(); level != null; level = level.parent()) {
         level.totals.suffered(reason, job.spec().tier(), job.shape().resources(), lost);
       }
-      for (Queue level = nearestExisting(requireNonNull(stop.forQueue()));
-          level != null;
-          level = level.parent()) {
+      Queue claimant = stop.forQueue() == null ? null : nearestExisting(stop.forQueue());
+      for (Queue level = claimant; level != null; level = level.parent()) {
         level.totals.caused(lost);
       }
     }

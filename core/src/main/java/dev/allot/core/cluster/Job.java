@@ -85,6 +85,20 @@ public final class Job {
     return rank;
   }
 
+  public Pool pool() {
+    return shape.pool();
+  }
+
+  /** Its kind of job in its leaf. */
+  public Holdings holdings() {
+    return queue.holdings(pool());
+  }
+
+  /** The limits that its tasks count against, outermost first. */
+  public List<Limit> limits() {
+    return pool() == Pool.LENT ? List.of() : queue.limitsInForce();
+  }
+
   /** What one attempt takes. */
   public Amounts request() {
     return request;

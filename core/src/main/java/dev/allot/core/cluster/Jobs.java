@@ -65,13 +65,13 @@ public final class Jobs {
   }
 
   void add(Job job) {
-    Cohort rank = job.queue().ranks.computeIfAbsent(job.rank(), _ -> new Cohort());
-    Cohort user = job.queue().users.computeIfAbsent(job.spec().user(), _ -> new Cohort());
+    Cohort rank = job.holdings().ranks.computeIfAbsent(job.rank(), _ -> new Cohort());
+    Cohort user = job.holdings().users.computeIfAbsent(job.spec().user(), _ -> new Cohort());
     rank.jobs.add(job);
     user.jobs.add(job);
     List<Account> accounts = new ArrayList<>(List.of(rank.account(), user.account()));
     for (Queue level = job.queue(); level != null; level = level.parent()) {
-      accounts.add(level.account());
+      accounts.add(level.holdings(job.pool()).account());
     }
     job.accounts = List.copyOf(accounts);
     byId.put(job.id(), job);
@@ -85,8 +85,8 @@ public final class Jobs {
 
   void end(Job job) {
     byId.remove(job.id());
-    leave(job.queue().ranks, job.rank(), job);
-    leave(job.queue().users, job.spec().user(), job);
+    leave(job.holdings().ranks, job.rank(), job);
+    leave(job.holdings().users, job.spec().user(), job);
     for (Queue level = job.queue(); level != null; level = level.parent()) {
       level.totals.jobEnded(job.state());
     }

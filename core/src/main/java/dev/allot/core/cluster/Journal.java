@@ -37,6 +37,12 @@ public final class Journal {
     events.add(event);
   }
 
+  /** Starts a task for good. The pass must not have pencilled any yet. */
+  public void start(Job job, int index, List<Node> placement) {
+    pencil(job, index, placement);
+    confirmPencilled();
+  }
+
   /** Starts a task, unless the present pass erases it again. */
   public void pencil(Job job, int index, List<Node> placement) {
     if (pencilled.isEmpty()) {
@@ -48,7 +54,8 @@ public final class Journal {
     }
     for (Attempt attempt : task.attempts()) {
       pencilled.add(attempt);
-      events.add(new Event.Started(cluster.now(), attempt.id(), attempt.node().name()));
+      events.add(
+          new Event.Started(cluster.now(), attempt.id(), attempt.node().name(), attempt.gpus()));
     }
   }
 

@@ -4,14 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Amounts;
+import dev.allot.core.resource.Dimensions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A machine, its attempts, and the room that is held on it. */
+/** One {@link Pool} of a machine: its attempts, and the room that is held in it. */
 public final class Node {
   private final long ordinal;
+  private final Pool pool;
   private final Account account = new Account();
   private final Amounts available = new Amounts();
 
@@ -25,15 +27,18 @@ public final class Node {
 
   NodeSpec spec;
   Amounts capacity = new Amounts();
+  private @Nullable Gpus gpus;
   boolean reachable;
   boolean gained;
+  private long gpusTakenBefore;
 
   // Links of the RoomIndex, kept here so that moving a node allocates nothing.
   int cell = RoomIndex.NO_CELL;
   @Nullable Node previousInCell;
   @Nullable Node nextInCell;
 
-  Node(NodeSpec spec, long ordinal) {
+  Node(NodeSpec spec, long ordinal, Pool pool) {
+    this.pool = pool;
     this.spec = spec;
     this.ordinal = ordinal;
   }
@@ -49,6 +54,10 @@ public final class Node {
   /** Rises in the order of joining; it breaks ties. */
   public long ordinal() {
     return ordinal;
+  }
+
+  public Pool pool() {
+    return pool;
   }
 
   public Amounts capacity() {
@@ -80,9 +89,23 @@ public final class Node {
     return available;
   }
 
-  /** What will be left when the tasks being stopped are gone and the claimants have started. */
-  public Amounts uncommitted() {
-    return Amounts.of(capacity.size(), d -> capacity.get(d) - account.committed(d));
+  /** The devices with every attempt and hold on them. The caller must not change them. */
+  public Gpus gpus() {
+    if (gpus == null) {
+      gpus = Gpus.taken(this, _ -> true, null);
+    }
+    return gpus;
+  }
+
+  /** How many of a job's attempts could start now. */
+  public int slots(Job job) {
+    int slots = available.slots(job.request());
+    return slots > 0 && Gpus.areAskedBy(job) ? Math.min(slots, gpus().slots(job)) : slots;
+  }
+
+  /** The devices for an attempt that starts now. */
+  List<Integer> chooseGpus(Job job) {
+    return Gpus.areAskedBy(job) ? gpus().copy().take(job, (_, _) -> 0) : List.of();
   }
 
   /** Whether a claimant can move into its hold here now, without delaying another. */
@@ -94,12 +117,16 @@ public final class Node {
         return false;
       }
     }
-    return true;
+    return !Gpus.areAskedBy(plan.job())
+        || Gpus.taken(this, _ -> true, plan).slots(plan.job()) >= plan.membersOn(this);
   }
 
-  /** Returns whether more of some resource is available than before. */
+  /** Returns whether a task may fit that did not before. */
   boolean updateAvailable() {
-    boolean grew = false;
+    long gpusTaken = account.demand(Dimensions.GPU);
+    boolean grew = gpusTaken < gpusTakenBefore;
+    gpusTakenBefore = gpusTaken;
+    gpus = null;
     for (int d = 0; d < Math.max(capacity.size(), available.size()); d++) {
       long now = Math.max(0, free(d) - (holds.isEmpty() ? 0 : promised(d, null)));
       grew |= now > available.get(d);
@@ -145,7 +172,7 @@ public final class Node {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Node node && node.ordinal == ordinal;
+    return other instanceof Node node && node.ordinal == ordinal && node.pool == pool;
   }
 
   @Override

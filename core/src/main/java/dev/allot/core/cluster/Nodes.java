@@ -15,8 +15,11 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster's nodes, found by name, by label or by the room that they have. */
+/**
+ * One {@link Pool} of the cluster's nodes, found by name, by label or by the room that they have.
+ */
 public final class Nodes {
+  private final Pool pool;
   private final Dimensions dimensions;
   private final Changes changes;
   private final Map<String, Node> byName = new LinkedHashMap<>();
@@ -28,7 +31,8 @@ public final class Nodes {
   long joined;
   long lost;
 
-  Nodes(Dimensions dimensions, Changes changes) {
+  Nodes(Pool pool, Dimensions dimensions, Changes changes) {
+    this.pool = pool;
     this.dimensions = dimensions;
     this.changes = changes;
   }
@@ -82,8 +86,14 @@ public final class Nodes {
     return lost;
   }
 
-  /** Reachability is not durable: a driver learns it anew from each connection. */
-  public void setReachable(Node node, boolean isReachable) {
+  void setCapacity(Node node, Amounts amounts) {
+    capacity.add(node.capacity, -1);
+    node.capacity = amounts;
+    capacity.add(amounts, 1);
+    refresh(node);
+  }
+
+  void setReachable(Node node, boolean isReachable) {
     if (node.reachable != isReachable) {
       node.reachable = isReachable;
       reachable += isReachable ? 1 : -1;
@@ -97,10 +107,10 @@ public final class Nodes {
   }
 
   void join(NodeSpec spec) {
-    Node node = byName.computeIfAbsent(spec.name(), _ -> new Node(spec, joined++));
+    Node node = byName.computeIfAbsent(spec.name(), _ -> new Node(spec, joined++, pool));
     withdraw(node);
     node.spec = spec;
-    node.capacity = dimensions.amounts(spec.resources());
+    node.capacity = pool == Pool.LENT ? new Amounts() : dimensions.amounts(spec.resources());
     capacity.add(node.capacity, 1);
     spec.labels()
         .forEach(

@@ -49,8 +49,9 @@ public final class Plans {
     return requireNonNull(byId.get(id));
   }
 
-  void hold(long id, Task task, List<String> nodeNames, boolean borrowing) {
-    Plan plan = new Plan(id, task, nodeNames.stream().map(nodes::get).toList(), borrowing);
+  void hold(
+      long id, Task task, List<String> nodeNames, List<List<Integer>> gpus, boolean borrowing) {
+    Plan plan = new Plan(id, task, nodeNames.stream().map(nodes::get).toList(), gpus, borrowing);
     byId.put(id, plan);
     nextId = id + 1;
     task.plan = plan;

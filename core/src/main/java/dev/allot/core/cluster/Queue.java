@@ -9,13 +9,8 @@ import dev.allot.core.resource.Resources;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +19,12 @@ public final class Queue {
   private final String path;
   private final @Nullable Queue parent;
   private final List<Queue> lineage;
-  private final Account account = new Account();
+  private final Holdings declared = new Holdings();
+  private final Holdings lent = new Holdings();
 
   final List<Queue> children = new ArrayList<>();
-  final NavigableMap<Rank, Cohort> ranks = new TreeMap<>();
-  final Map<String, Cohort> users = new HashMap<>();
-  final Set<Job> runningJobs = new LinkedHashSet<>();
   final Totals totals = new Totals();
-  final UsageHistory history = new UsageHistory(account);
+  final UsageHistory history = new UsageHistory(declared.account());
 
   int index;
   QueueSpec spec = QueueSpec.PLAIN;
@@ -128,22 +121,26 @@ public final class Queue {
     return limitsInForce;
   }
 
+  public Holdings holdings(Pool pool) {
+    return pool == Pool.LENT ? lent : declared;
+  }
+
+  /** Like {@link #ranks} and {@link #runningJobs}, it has only what counts against quota. */
   public Account account() {
-    return account;
+    return declared.account();
   }
 
-  /** A leaf's jobs by rank, lowest first. */
   public NavigableMap<Rank, Cohort> ranks() {
-    return Collections.unmodifiableNavigableMap(ranks);
+    return declared.ranks();
   }
 
-  public Map<String, Cohort> users() {
-    return Collections.unmodifiableMap(users);
-  }
-
-  /** A leaf's jobs that have an attempt. */
   public Collection<Job> runningJobs() {
-    return Collections.unmodifiableSet(runningJobs);
+    return declared.runningJobs();
+  }
+
+  /** A leaf's unfinished jobs, of every tier. */
+  public int jobCount() {
+    return declared.jobCount() + lent.jobCount();
   }
 
   public Totals totals() {

@@ -14,12 +14,19 @@ import org.jspecify.annotations.Nullable;
  * @param width how many members start at once: 1 unless it is a gang
  */
 public record Shape(
-    Resources resources, Map<String, String> constraints, int width, @Nullable String same) {
+    Resources resources,
+    Map<String, String> constraints,
+    int width,
+    @Nullable String same,
+    String user,
+    Pool pool) {
   static Shape of(JobSpec spec) {
     return new Shape(
         requireNonNull(spec.resources()),
         spec.constraints(),
         spec.gang() ? spec.count() : 1,
-        spec.same());
+        spec.same(),
+        spec.user(),
+        Pool.of(spec.tier()));
   }
 }

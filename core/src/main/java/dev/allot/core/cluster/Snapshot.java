@@ -66,10 +66,21 @@ public record Snapshot(State state, Observed observed) {
       List<SavedAttempt> members) {}
 
   public record SavedAttempt(
-      String node, Stage stage, long startedAt, long savedAt, Attempt.@Nullable Stop stop) {}
+      String node,
+      List<Integer> gpus,
+      Stage stage,
+      long startedAt,
+      long savedAt,
+      Attempt.@Nullable Stop stop) {}
 
   public record SavedPlan(
-      long id, long job, int task, List<String> nodes, boolean borrowing, boolean tookVictims) {}
+      long id,
+      long job,
+      int task,
+      List<String> nodes,
+      List<List<Integer>> gpus,
+      boolean borrowing,
+      boolean tookVictims) {}
 
   public record SavedShortfalls(String queue, SavedShortfall guarantee, SavedShortfall fairShare) {}
 

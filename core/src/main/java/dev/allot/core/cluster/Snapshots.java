@@ -60,7 +60,12 @@ public final class Snapshots {
     for (Attempt member : task.members()) {
       members.add(
           new Snapshot.SavedAttempt(
-              member.node().name(), member.stage, member.startedAt(), member.savedAt, member.stop));
+              member.node().name(),
+              member.gpus(),
+              member.stage,
+              member.startedAt(),
+              member.savedAt,
+              member.stop));
     }
     return new Snapshot.SavedTask(
         task.index(),
@@ -79,13 +84,14 @@ public final class Snapshots {
         plan.job().id(),
         plan.task().index(),
         plan.nodes().stream().map(Node::name).toList(),
+        plan.gpus(),
         plan.isBorrowing(),
         plan.tookVictims);
   }
 
   public static Cluster restore(Snapshot.State saved) {
     Cluster cluster = new Cluster();
-    saved.nodes().forEach(cluster.nodes()::join);
+    saved.nodes().forEach(cluster::join);
     cluster.apply(new Event.QueuesChanged(saved.at(), saved.config()));
     cluster.nodes().joined = saved.nodesJoined();
     cluster.nodes().lost = saved.nodesLost();
@@ -137,8 +143,9 @@ public final class Snapshots {
     AttemptId id = new AttemptId(task.job().id(), task.index() + member, task.attemptsMade);
     if (saved.stage() == Stage.AWAITING_GANG) {
       // Only the node's name is still needed, and the node itself may be gone.
-      Node former = new Node(new NodeSpec(saved.node(), Resources.NONE, Map.of()), -1);
-      Attempt ended = new Attempt(task, id, former, saved.startedAt());
+      Node former =
+          new Node(new NodeSpec(saved.node(), Resources.NONE, Map.of()), -1, task.job().pool());
+      Attempt ended = new Attempt(task, id, former, saved.gpus(), saved.startedAt());
       ended.stage = saved.stage();
       ended.savedAt = saved.savedAt();
       ended.stop = saved.stop();
@@ -148,7 +155,14 @@ public final class Snapshots {
     }
     cluster.jobs().move(task.job(), 1, null, Stage.WAITING);
     Attempt attempt =
-        cluster.attempts().occupy(task, id, cluster.nodes().get(saved.node()), saved.startedAt());
+        cluster
+            .attempts()
+            .occupy(
+                task,
+                id,
+                cluster.nodes(task.job().pool()).get(saved.node()),
+                saved.gpus(),
+                saved.startedAt());
     attempt.savedAt = saved.savedAt();
     cluster.attempts().markRunning(attempt);
     if (saved.stop() != null) {
@@ -164,7 +178,8 @@ public final class Snapshots {
     for (Snapshot.SavedPlan plan : saved.plans()) {
       Job job = cluster.jobs().get(plan.job());
       cluster.jobs().addWaiting(job, plan.task(), plan.task() + 1);
-      plans.hold(plan.id(), job.taskOrNew(plan.task()), plan.nodes(), plan.borrowing());
+      plans.hold(
+          plan.id(), job.taskOrNew(plan.task()), plan.nodes(), plan.gpus(), plan.borrowing());
       plans.get(plan.id()).tookVictims = plan.tookVictims();
     }
     plans.nextId = saved.nextPlan();

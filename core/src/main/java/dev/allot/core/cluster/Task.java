@@ -68,7 +68,7 @@ public final class Task {
     return liveMembers;
   }
 
-  public AttemptId nextAttempt(int member) {
+  AttemptId nextAttempt(int member) {
     return new AttemptId(job.id(), index + member, attemptsMade + 1);
   }
 

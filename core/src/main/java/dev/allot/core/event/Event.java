@@ -27,6 +27,15 @@ public sealed interface Event {
     String node();
   }
 
+  /** An attempt has become a victim. */
+  sealed interface Taken extends OfAttempt {
+    long plan();
+
+    Reason reason();
+
+    long killAt();
+  }
+
   record QueuesChanged(long at, QueueConfig config) implements Event {}
 
   /** A node is new, or has new resources or labels. */
@@ -49,7 +58,8 @@ public sealed interface Event {
   /**
    * The driver is to launch an attempt. A gang's members start in consecutive events, from task 0.
    */
-  record Started(long at, AttemptId attempt, String node) implements OfAttempt {}
+  record Started(long at, AttemptId attempt, String node, List<Integer> gpus)
+      implements OfAttempt {}
 
   /** An attempt saved its work at {@code savedAt}. */
   record Checkpointed(long at, AttemptId attempt, String node, long savedAt) implements OfAttempt {}
@@ -59,6 +69,7 @@ public sealed interface Event {
    * Preempting} events; it has none when room that was already coming free is enough.
    *
    * @param nodes one for each member
+   * @param gpus the devices held for each member
    * @param borrowing whether no guarantee covers the claimant
    * @param standings the levels on each side of the fork between the claimant and its victims, or
    *     their one queue
@@ -69,6 +80,7 @@ public sealed interface Event {
       long job,
       int task,
       List<String> nodes,
+      List<List<Integer>> gpus,
       boolean borrowing,
       List<Standing> standings)
       implements Event {}
@@ -86,7 +98,24 @@ public sealed interface Event {
       Reason reason,
       long forJob,
       int forTask)
-      implements OfAttempt {}
+      implements Taken {}
+
+  /**
+   * A node has evicted a revocable attempt, whose end follows at once. It is a plan of its own,
+   * with no claimant.
+   */
+  record Evicted(long at, AttemptId attempt, String node, long plan, String measurement)
+      implements Taken {
+    @Override
+    public Reason reason() {
+      return Reason.QOS;
+    }
+
+    @Override
+    public long killAt() {
+      return at;
+    }
+  }
 
   /** The driver is to signal an attempt that is no victim now, and kill it at {@code killAt}. */
   record Stopping(long at, AttemptId attempt, String node, long killAt, StopCause cause)

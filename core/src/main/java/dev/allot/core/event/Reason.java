@@ -5,5 +5,7 @@ public enum Reason {
   PRIORITY,
   TIER,
   GUARANTEE,
-  FAIR_SHARE
+  FAIR_SHARE,
+  /** A node took back what it had lent to a revocable task. */
+  QOS
 }

@@ -87,6 +87,19 @@ public sealed interface Blocker extends Finding {
     }
   }
 
+  record WrongUser(int nodes, String user) implements Blocker {
+    @Override
+    public String describe() {
+      return "%s only the jobs of the account that started its agent, which is not '%s'."
+          .formatted(Words.count(nodes, "node", "runs", "run"), user);
+    }
+
+    @Override
+    public Optional<String> remedy() {
+      return Optional.of("Start an agent as root, or as '%s'.".formatted(user));
+    }
+  }
+
   record TooSmall(int nodes, String resource, Resources needed, Resources largest)
       implements Blocker {
     @Override
@@ -137,6 +150,36 @@ public sealed interface Blocker extends Finding {
       return Optional.of(
           "Wait for another %s to come free on %s, or ask for less."
               .formatted(Words.amount(resource, missing), node));
+    }
+  }
+
+  record NoDevice(int nodes, Resources needed) implements Blocker {
+    @Override
+    public String describe() {
+      return "%s %s free only in pieces, or on devices that another user's tasks have."
+          .formatted(
+              Words.count(nodes, "node", "has", "have"), Words.amount(Resources.GPU, needed));
+    }
+  }
+
+  record NothingToLend(
+      int nodes, String resource, Resources needed, Resources largestGap, String node)
+      implements Blocker {
+    @Override
+    public String describe() {
+      return "%s less than %s unused to lend; the most is %s, on %s."
+          .formatted(
+              Words.count(nodes, "node", "has", "have"),
+              Words.amount(resource, needed),
+              Words.amount(resource, largestGap),
+              node);
+    }
+
+    @Override
+    public Optional<String> remedy() {
+      return Optional.of(
+          "Wait until other tasks use less %s, or submit it in the standard tier."
+              .formatted(resource));
     }
   }
 

@@ -6,6 +6,7 @@ import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Pool;
 import dev.allot.core.order.Line;
 import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Misfit;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what keeps a job's next task out of free room, with the checks that placement uses. */
 final class Blockers {
@@ -35,7 +37,7 @@ final class Blockers {
   List<Finding> limits() {
     Dimensions dimensions = cluster.dimensions();
     List<Finding> found = new ArrayList<>();
-    for (Limit limit : job.queue().limitsInForce()) {
+    for (Limit limit : job.limits()) {
       int d = limit.dimension();
       if (Misfit.binds(limit, job)) {
         found.add(
@@ -61,16 +63,14 @@ final class Blockers {
     Map<Misfit, List<Node>> misfits = new EnumMap<>(Misfit.class);
     List<Node> fitting = new ArrayList<>();
     for (Node node : cluster.nodes().all()) {
-      Misfit misfit = Misfit.of(job, node);
+      Misfit misfit = misfit(node);
       (misfit == null ? fitting : misfits.computeIfAbsent(misfit, _ -> new ArrayList<>()))
           .add(node);
     }
     int fit =
         Domains.split(job, fitting).stream()
             .mapToInt(
-                domain ->
-                    Domains.fill(job.width(), domain, node -> node.available().slots(job.request()))
-                        .size())
+                domain -> Domains.fill(job.width(), domain, node -> inPool(node).slots(job)).size())
             .max()
             .orElse(0);
     List<Finding> found = new ArrayList<>();
@@ -87,7 +87,7 @@ final class Blockers {
 
   List<Finding> jobsAhead() {
     long ahead =
-        job.queue().ranks().tailMap(job.rank()).values().stream()
+        job.holdings().ranks().tailMap(job.rank()).values().stream()
             .flatMap(rank -> rank.jobs().stream())
             .filter(other -> other.readyCount() > 0 && Line.JOB_ORDER.compare(other, job) < 0)
             .filter(
@@ -99,9 +99,27 @@ final class Blockers {
     return ahead == 0 ? List.of() : List.of(new Blocker.JobsAhead((int) ahead, job.queue().path()));
   }
 
+  /** For a revocable job, a node that would do but lends too little has no room. */
+  private @Nullable Misfit misfit(Node node) {
+    if (job.pool() == Pool.LENT && Misfit.isEligible(job, node)) {
+      return Misfit.of(job, inPool(node)) == null ? null : Misfit.NO_ROOM;
+    }
+    return Misfit.of(job, node);
+  }
+
+  private Node inPool(Node node) {
+    return requireNonNull(cluster.nodes(job.pool()).find(node.name()));
+  }
+
   private List<Finding> describe(Misfit misfit, List<Node> nodes) {
     return switch (misfit) {
       case WRONG_LABEL -> byLabel(nodes);
+      case WRONG_USER -> List.of(new Blocker.WrongUser(nodes.size(), job.spec().user()));
+      case NO_DEVICE ->
+          List.of(
+              new Blocker.NoDevice(
+                  nodes.size(),
+                  cluster.dimensions().single(Dimensions.GPU, job.request().get(Dimensions.GPU))));
       case UNREACHABLE -> List.of(new Blocker.Unreachable(nodes.size()));
       case TOO_SMALL ->
           byResource(
@@ -109,7 +127,11 @@ final class Blockers {
               Node::capacity,
               (count, resource, needed, most, _) ->
                   new Blocker.TooSmall(count, resource, needed, most));
-      case NO_ROOM -> byResource(nodes, Node::available, Blocker.NoRoom::new);
+      case NO_ROOM ->
+          byResource(
+              nodes,
+              node -> inPool(node).available(),
+              job.pool() == Pool.LENT ? Blocker.NothingToLend::new : Blocker.NoRoom::new);
     };
   }
 

@@ -24,6 +24,13 @@ public sealed interface ClaimFinding extends Finding {
     }
   }
 
+  record Revocable() implements ClaimFinding {
+    @Override
+    public String describe() {
+      return "A revocable task preempts nothing.";
+    }
+  }
+
   record ClaimsDisabled(String queue) implements ClaimFinding {
     @Override
     public String describe() {

@@ -6,6 +6,7 @@ import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Plan;
+import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Task;
 import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Misfit;
@@ -62,6 +63,7 @@ public final class Explainer {
                 finding ->
                     !fitsWhenEmpty
                         || !(finding instanceof Blocker.WrongLabel
+                            || finding instanceof Blocker.WrongUser
                             || finding instanceof Blocker.TooSmall))
             .flatMap(finding -> finding.remedy().stream())
             .toList();
@@ -80,7 +82,10 @@ public final class Explainer {
     return Optional.of(
         new Blockers(cluster, job)
             .nodes().stream()
-                .filter(finding -> !(finding instanceof Blocker.NoRoom))
+                .filter(
+                    finding ->
+                        !(finding instanceof Blocker.NoRoom
+                            || finding instanceof Blocker.NothingToLend))
                 .map(Finding::describe)
                 .collect(
                     Collectors.joining(" ", "The job fits no present node and will wait. ", "")));
@@ -148,6 +153,9 @@ public final class Explainer {
     blockers.addAll(ahead);
     List<Node> eligible = Misfit.eligibleNodes(job, cluster.nodes());
     if (inTheWay.isEmpty()) {
+      return Millis.NEVER;
+    } else if (job.pool() == Pool.LENT) {
+      preemption.add(new ClaimFinding.Revocable());
       return Millis.NEVER;
     } else if (eligible.isEmpty() || !Domains.fitsWhenEmpty(job, cluster.nodes())) {
       preemption.add(new ClaimFinding.NoNodeWouldDo());

@@ -1,5 +1,7 @@
 package dev.allot.core.figures;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.core.Millis;
 import dev.allot.core.cluster.Account;
 import dev.allot.core.cluster.Attempt;
@@ -9,6 +11,7 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Nodes;
 import dev.allot.core.cluster.Plan;
+import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.Shape;
 import dev.allot.core.cluster.Stage;
@@ -91,7 +94,7 @@ public final class Census {
               shares.resourcesOf(queue),
               steady.get(i),
               nodes.capacity().dominantShareOf(queue.account()::occupied),
-              gauges(queue.account(), counts.get(i)),
+              gauges(queue, counts.get(i)),
               belowGuarantee.get(i),
               belowFairShare.get(i),
               queue.totals().counters()));
@@ -100,6 +103,7 @@ public final class Census {
         cluster.now(),
         queues,
         nodes.totalResources(),
+        cluster.nodes(Pool.LENT).totalResources(),
         nodes.size(),
         nodes.reachableCount(),
         nodes.joinedCount(),
@@ -123,12 +127,15 @@ public final class Census {
   }
 
   public NodeView view(Node node, Map<String, Resources> usedByQueue) {
+    Node lent = requireNonNull(cluster.nodes(Pool.LENT).find(node.name()));
     return new NodeView(
         node.spec(),
         node.isReachable(),
-        node.attempts().size(),
+        node.attempts().size() + lent.attempts().size(),
         cluster.dimensions().resources(node.account()::occupied),
         load(node.account(), Stage.HELD).resources(),
+        cluster.dimensions().resources(lent.capacity()::get),
+        cluster.dimensions().resources(lent.account()::occupied),
         usedByQueue);
   }
 
@@ -153,11 +160,13 @@ public final class Census {
 
   private Count countOwn(Queue queue) {
     Count count = new Count();
-    count.users.addAll(queue.users().keySet());
-    queue.ranks().values().forEach(rank -> count.jobs += rank.jobs().size());
-    for (Job job : queue.runningJobs()) {
-      long age = cluster.now() - job.submittedAt();
-      count.runningByAge[(int) AGE_BOUNDS.stream().filter(bound -> age >= bound).count()]++;
+    count.jobs = queue.jobCount();
+    for (Pool pool : Pool.values()) {
+      count.users.addAll(queue.holdings(pool).users().keySet());
+      for (Job job : queue.holdings(pool).runningJobs()) {
+        long age = cluster.now() - job.submittedAt();
+        count.runningByAge[(int) AGE_BOUNDS.stream().filter(bound -> age >= bound).count()]++;
+      }
     }
     if (queue.lineage().stream().anyMatch(level -> level.guarantee().size() > 0)) {
       count.coveredWaiting = coveredReady(queue);
@@ -206,7 +215,9 @@ public final class Census {
     return most;
   }
 
-  private QueueFigures.Gauges gauges(Account account, Count count) {
+  private QueueFigures.Gauges gauges(Queue queue, Count count) {
+    Account account = queue.account();
+    Account lent = queue.holdings(Pool.LENT).account();
     QueueFigures.Load stopping = load(account, Stage.STOPPING).plus(load(account, Stage.STUCK));
     int runningJobs = Arrays.stream(count.runningByAge).sum();
     return new QueueFigures.Gauges(
@@ -216,6 +227,8 @@ public final class Census {
         stopping,
         new QueueFigures.Load(
             count.attemptsUnderNotice, cluster.dimensions().resources(count.underNotice::get)),
+        load(lent, Stage.WAITING),
+        load(lent, Stage.RUNNING).plus(load(lent, Stage.STOPPING)).plus(load(lent, Stage.STUCK)),
         count.coveredWaiting,
         count.jobs - runningJobs,
         runningJobs,

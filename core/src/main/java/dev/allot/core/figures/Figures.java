@@ -11,12 +11,14 @@ import java.util.Map;
  *
  * @param queues the root first, which has the cluster's totals, and each queue after its parent
  * @param capacity of all nodes, reachable or not
+ * @param lendable the total that revocable tasks may have
  * @param searches for victims, by the claimant's tier
  */
 public record Figures(
     long at,
     List<QueueFigures> queues,
     Resources capacity,
+    Resources lendable,
     int nodes,
     int reachableNodes,
     long nodesJoined,

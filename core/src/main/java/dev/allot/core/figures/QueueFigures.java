@@ -52,6 +52,7 @@ public record QueueFigures(
    * @param running every attempt that has room, including those stopping
    * @param stopping the part of {@code running} that has been told to stop, for any cause
    * @param underNotice the part of {@code stopping} that is being preempted
+   * @param revocableWaiting like {@code revocableRunning}, part of no other load
    * @param coveredWaiting tasks, held ones too, that a guarantee covers and that have not started
    * @param users how many have an unfinished job
    * @param runningJobsByAge running jobs submitted under 1, 1 to 5, 5 to 24 and over 24 hours ago
@@ -62,6 +63,8 @@ public record QueueFigures(
       Load running,
       Load stopping,
       Load underNotice,
+      Load revocableWaiting,
+      Load revocableRunning,
       long coveredWaiting,
       int pendingJobs,
       int runningJobs,

@@ -11,5 +11,15 @@ import org.jspecify.annotations.Nullable;
  *     stop was on its way
  * @param endedAt when it ended, which may be well before the report
  * @param detail anything more that its owner should know, such as why it could not be launched
+ * @param eviction if its node evicted it, a sentence with the measurement that caused that
  */
-public record Exit(@Nullable Integer code, boolean afterSignal, long endedAt, String detail) {}
+public record Exit(
+    @Nullable Integer code,
+    boolean afterSignal,
+    long endedAt,
+    String detail,
+    @Nullable String eviction) {
+  public Exit(@Nullable Integer code, boolean afterSignal, long endedAt, String detail) {
+    this(code, afterSignal, endedAt, detail, null);
+  }
+}

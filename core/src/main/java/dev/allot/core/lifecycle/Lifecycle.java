@@ -9,6 +9,7 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Journal;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Plan;
+import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Task;
 import dev.allot.core.event.Event;
 import dev.allot.core.event.PlanResult;
@@ -18,7 +19,6 @@ import dev.allot.core.job.Outcome;
 import dev.allot.core.job.Sequel;
 import dev.allot.core.job.StopCause;
 import dev.allot.core.preemption.Holds;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Decides how attempts end, and what becomes of their tasks and jobs. */
@@ -48,8 +48,7 @@ public final class Lifecycle {
   public void loseNode(Node node) {
     List.copyOf(node.holds()).forEach(plan -> holds.drop(plan, PlanResult.NODE_LOST));
     Exit vanished = new Exit(null, false, cluster.now(), "node " + node.name() + " was lost");
-    List<Attempt> attempts = new ArrayList<>(node.attempts());
-    attempts.sort(Attempt.BY_ID);
+    List<Attempt> attempts = cluster.attemptsOn(node.name());
     attempts.forEach(attempt -> recordEnd(attempt, vanished));
     attempts.forEach(attempt -> stopRestOfBrokenGang(attempt.task()));
     journal.record(new Event.NodeLost(cluster.now(), node.name()));
@@ -57,7 +56,18 @@ public final class Lifecycle {
 
   public void end(Attempt attempt, Exit exit) {
     boolean wasWhole = attempt.task().setback() == null;
-    recordEnd(attempt, exit);
+    String eviction = exit.eviction();
+    if (eviction != null && attempt.stop() == null && attempt.job().pool() == Pool.LENT) {
+      journal.record(
+          new Event.Evicted(
+              cluster.now(),
+              attempt.id(),
+              attempt.node().name(),
+              cluster.plans().nextId(),
+              eviction));
+    }
+    recordEnd(
+        attempt, eviction == null ? exit : new Exit(exit.code(), true, exit.endedAt(), eviction));
     if (wasWhole) {
       stopRestOfBrokenGang(attempt.task());
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.Shape;
 import dev.allot.core.placement.Misfit;
@@ -23,8 +24,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The jobs with a ready task, in lines. It remembers which shapes fit nowhere and which lines a
- * limit stops, so that a pass can end as soon as nothing more can start.
+ * One pool's jobs with a ready task, in lines. It remembers which shapes fit nowhere and which
+ * lines a limit stops, so that a pass can end as soon as nothing more can start.
  */
 public final class Backlog {
   /** With more nodes to try than this, asking the index again is cheaper than trying each. */
@@ -46,6 +47,7 @@ public final class Backlog {
   }
 
   private final Cluster cluster;
+  private final Pool pool;
   private final FairOrder order;
   private final Map<Line.Key, Line> lines = new LinkedHashMap<>();
   private final Map<Job, Line> lineOfJob = new HashMap<>();
@@ -59,9 +61,10 @@ public final class Backlog {
    * Valid until the queue tree is replaced. {@code onNewFirst} hears of each line with a new first
    * job.
    */
-  public Backlog(Cluster cluster, Coverage coverage, Consumer<Line> onNewFirst) {
+  public Backlog(Cluster cluster, Coverage coverage, Pool pool, Consumer<Line> onNewFirst) {
+    this.pool = pool;
     this.cluster = cluster;
-    this.order = new FairOrder(cluster, coverage);
+    this.order = new FairOrder(cluster, coverage, pool);
     this.onNewFirst = onNewFirst;
     cluster.jobs().all().forEach(this::refresh);
   }
@@ -89,7 +92,7 @@ public final class Backlog {
 
   public void refresh(Job job) {
     Line line = lineOfJob.get(job);
-    if (line == null && job.readyCount() > 0) {
+    if (line == null && job.readyCount() > 0 && job.pool() == pool) {
       join(job);
     } else if (line != null && job.readyCount() == 0) {
       leave(job, line);
@@ -97,6 +100,9 @@ public final class Backlog {
   }
 
   public void useMoved(Queue leaf) {
+    if (lines.isEmpty()) {
+      return;
+    }
     order.touch(leaf);
     for (int i = 0; i < leaf.depth() && !cappedBy.isEmpty(); i++) {
       for (Line line :
@@ -111,7 +117,8 @@ public final class Backlog {
     cluster.queues().withHistory().forEach(order::touch);
   }
 
-  public void roomGained(List<Node> nodes) {
+  public void takeInGainedRoom() {
+    List<Node> nodes = cluster.changes().drainGainedRoom(pool);
     if (nodes.isEmpty()) {
       return;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Cohort;
 import dev.allot.core.cluster.Job;
+import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.quota.Coverage;
 import dev.allot.core.resource.Amounts;
@@ -61,13 +62,15 @@ public final class FairOrder {
 
   private final Cluster cluster;
   private final Coverage coverage;
+  private final Pool pool;
   private final @Nullable Branch[] branches;
   private final Branch root;
   private final Map<Line, Entry> entries = new HashMap<>();
   private final List<Branch> stale = new ArrayList<>();
 
   /** Valid until the queue tree is replaced. */
-  public FairOrder(Cluster cluster, Coverage coverage) {
+  public FairOrder(Cluster cluster, Coverage coverage, Pool pool) {
+    this.pool = pool;
     this.cluster = cluster;
     this.coverage = coverage;
     this.branches = new Branch[cluster.queues().all().size()];
@@ -137,7 +140,9 @@ public final class FairOrder {
     branch.next = next;
     if (next != null) {
       boolean coveredBelow = firstChild != null && firstChild.standing == COVERED;
-      rate(branch, coveredBelow || coverage.coversNext(branch.queue, next.job()));
+      rate(
+          branch,
+          coveredBelow || (pool == Pool.DECLARED && coverage.coversNext(branch.queue, next.job())));
       parent.children.add(branch);
     }
   }
@@ -146,14 +151,14 @@ public final class FairOrder {
     Queue queue = branch.queue;
     Amounts capacity = cluster.nodes().capacity();
     double weight = queue.weight() > 0 ? queue.weight() : 1;
-    branch.tieBreak = capacity.dominantShareOf(queue.account()::use) / weight;
+    branch.tieBreak = capacity.dominantShareOf(queue.holdings(pool).account()::use) / weight;
     if (covered) {
       branch.standing = COVERED;
       branch.ratio = queue.guarantee().dominantShareOf(queue.account()::use);
     } else {
       branch.standing = queue.weight() > 0 ? WEIGHTED : WEIGHTLESS;
       branch.ratio =
-          queue.history().isKept()
+          pool == Pool.DECLARED && queue.history().isKept()
               ? queue.history().dominantShare(capacity, cluster.now()) / weight
               : branch.tieBreak;
     }
@@ -176,7 +181,7 @@ public final class FairOrder {
   }
 
   private double userShare(Job job) {
-    Cohort user = requireNonNull(job.queue().users().get(job.spec().user()));
+    Cohort user = requireNonNull(job.holdings().users().get(job.spec().user()));
     return cluster.nodes().capacity().dominantShareOf(user.account()::use);
   }
 }

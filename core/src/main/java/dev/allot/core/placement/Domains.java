@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Nodes;
+import dev.allot.core.cluster.Room;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -51,12 +52,12 @@ public final class Domains {
   public static boolean fitsWhenEmpty(Job job, Nodes nodes) {
     Map<String, Long> slotsByDomain = new HashMap<>();
     for (Node node : nodes.mayMatch(job.spec().constraints())) {
-      if (Misfit.unmetLabel(job, node) == null) {
+      if (Misfit.matches(job, node)) {
         String domain =
             job.spec().same() == null
                 ? ""
                 : requireNonNull(node.spec().labels().get(job.spec().same()));
-        if (slotsByDomain.merge(domain, (long) node.capacity().slots(job.request()), Long::sum)
+        if (slotsByDomain.merge(domain, (long) Room.whenEmpty(job, node).slots(), Long::sum)
             >= job.width()) {
           return true;
         }

@@ -6,7 +6,9 @@ import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Room;
 import dev.allot.core.resource.Amounts;
+import dev.allot.core.resource.Dimensions;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,25 +24,25 @@ import java.util.function.ToLongFunction;
 public final class Fit {
   private final Amounts request;
   private final int members;
-  private final Map<Node, Amounts> room = new HashMap<>();
+  private final Map<Node, Room> room = new HashMap<>();
   private final List<Limit> limits;
   private final long[] overLimit;
   private long slots;
 
-  /** {@code roomOn} must return amounts that this object may change. */
+  /** {@code roomOn} must return a room that this object may change. */
   public Fit(
       Job job,
       int members,
       Collection<Node> nodes,
-      Function<Node, Amounts> roomOn,
+      Function<Node, Room> roomOn,
       List<Limit> limits,
       ToLongFunction<Limit> headroom) {
     this.request = job.request();
     this.members = members;
     for (Node node : nodes) {
-      Amounts amounts = roomOn.apply(node);
-      room.put(node, amounts);
-      slots += amounts.slots(request);
+      Room here = roomOn.apply(node);
+      room.put(node, here);
+      slots += here.slots();
     }
     this.limits = limits;
     this.overLimit = new long[limits.size()];
@@ -52,16 +54,14 @@ public final class Fit {
 
   /** The limits above a job that bear on something it asks for. */
   public static List<Limit> limitsOn(Job job) {
-    return job.queue().limitsInForce().stream()
-        .filter(limit -> job.request().get(limit.dimension()) > 0)
-        .toList();
+    return job.limits().stream().filter(limit -> job.request().get(limit.dimension()) > 0).toList();
   }
 
   public boolean isMet() {
     return hasSlots() && isWithinLimits();
   }
 
-  public boolean hasSlots() {
+  private boolean hasSlots() {
     return slots >= members;
   }
 
@@ -75,12 +75,12 @@ public final class Fit {
   }
 
   public Amounts roomOn(Node node) {
-    return requireNonNull(room.get(node));
+    return requireNonNull(room.get(node)).amounts();
   }
 
   public int slotsOn(Node node) {
-    Amounts amounts = room.get(node);
-    return amounts == null ? 0 : amounts.slots(request);
+    Room here = room.get(node);
+    return here == null ? 0 : here.slots();
   }
 
   /** What a limit leaves over once the members are in; negative while it binds. */
@@ -92,7 +92,9 @@ public final class Fit {
   public long missing(int dimension) {
     long missing = 0;
     if (room.size() == 1 && request.get(dimension) > 0) {
-      missing = request.get(dimension) * members - room.values().iterator().next().get(dimension);
+      missing =
+          request.get(dimension) * members
+              - room.values().iterator().next().amounts().get(dimension);
     }
     for (int i = 0; i < overLimit.length; i++) {
       missing = limits.get(i).dimension() == dimension ? Math.max(missing, overLimit[i]) : missing;
@@ -102,11 +104,11 @@ public final class Fit {
 
   /** False if the attempt's leaving would bring the fit no nearer. */
   public boolean isHelpedBy(Attempt attempt) {
-    Amounts here = hasSlots() ? null : room.get(attempt.node());
+    Room here = hasSlots() ? null : room.get(attempt.node());
     for (int d = 0; here != null && d < request.size(); d++) {
       if (request.get(d) > 0
           && attempt.job().request().get(d) > 0
-          && here.get(d) < request.get(d) * members) {
+          && (d == Dimensions.GPU || here.amounts().get(d) < request.get(d) * members)) {
         return true;
       }
     }
@@ -131,11 +133,11 @@ public final class Fit {
   }
 
   private void shift(Attempt attempt, int sign) {
-    Amounts here = room.get(attempt.node());
+    Room here = room.get(attempt.node());
     if (here != null) {
-      slots -= here.slots(request);
-      here.add(attempt.job().request(), sign);
-      slots += here.slots(request);
+      slots -= here.slots();
+      here.release(attempt, sign);
+      slots += here.slots();
     }
     for (int i = 0; i < overLimit.length; i++) {
       overLimit[i] -= sign * charge(attempt.job(), limits.get(i));

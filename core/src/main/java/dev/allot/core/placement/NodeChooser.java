@@ -68,7 +68,7 @@ public final class NodeChooser {
     Node best = fitting.getFirst();
     double bestScore = Double.POSITIVE_INFINITY;
     for (Node node : fitting) {
-      double score = Stranding.score(node, job.request());
+      double score = Stranding.score(node, job);
       if (score < bestScore) {
         best = node;
         bestScore = score;
@@ -89,7 +89,7 @@ public final class NodeChooser {
         fewestSlots = total;
       }
     }
-    tightest.sort(Comparator.comparingDouble(node -> Stranding.score(node, job.request())));
+    tightest.sort(Comparator.comparingDouble(node -> Stranding.score(node, job)));
     return Domains.fill(job.width(), tightest, slots);
   }
 
@@ -97,8 +97,7 @@ public final class NodeChooser {
     if (!node.available().holds(job.request()) || Misfit.of(job, node) != null) {
       return 0;
     }
-    return Math.min(
-        job.width() == 1 ? 1 : node.available().slots(job.request()), allowance.membersOn(node));
+    return Math.min(job.width() == 1 ? 1 : node.slots(job), allowance.membersOn(node));
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.allot.core.placement;
 
+import dev.allot.core.cluster.Gpus;
+import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.resource.Amounts;
 import dev.allot.core.resource.Dimensions;
@@ -11,14 +13,14 @@ import dev.allot.core.resource.Dimensions;
 final class Stranding {
   // Each weight is far above the range of the terms after it.
   private static final double PER_STRANDED_GPU = 1e4;
+  private static final double PER_BROKEN_GPU = 1e3;
   private static final double PER_FREE_GPU = 1e1;
 
   private Stranding() {}
 
-  /**
-   * Lower is better: fewest GPUs stranded, then fewest left, then the tightest and most even fit.
-   */
-  static double score(Node node, Amounts request) {
+  /** Lower is better: fewest GPUs stranded, split or left, then the tightest and most even fit. */
+  static double score(Node node, Job job) {
+    Amounts request = job.request();
     double cpuBefore = freePart(node, Dimensions.CPU, 0);
     double memoryBefore = freePart(node, Dimensions.MEMORY, 0);
     double cpu = freePart(node, Dimensions.CPU, request.get(Dimensions.CPU));
@@ -38,7 +40,9 @@ final class Stranding {
                 : stranded + left;
       }
     }
-    return score;
+    return Gpus.arePartlyAskedBy(job) && !node.gpus().canShare(job)
+        ? score + PER_BROKEN_GPU
+        : score;
   }
 
   private static double freePart(Node node, int dimension, long taken) {

@@ -5,15 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Room;
 import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Fit;
-import dev.allot.core.resource.Amounts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +27,12 @@ final class Clearing {
   private static final long EXACT_STEPS = 200_000;
 
   /** Victims in an order that passes, and a node for each member. */
-  record Room(List<Victim> victims, List<Node> nodes) {}
+  record Slot(List<Victim> victims, List<Node> nodes) {}
 
   private final Job job;
   private final Candidates candidates;
   private final Draft draft;
-  private final Rooms rooms = new Rooms();
+  private final Rooms rooms;
   private final Collection<List<Node>> domains;
   private final List<Limit> limits;
   private Judge judge;
@@ -41,6 +42,7 @@ final class Clearing {
     this.job = job;
     this.candidates = candidates;
     this.draft = draft;
+    this.rooms = new Rooms(job);
     this.judge = judge;
     this.domains = Domains.split(job, eligible);
     this.limits = Fit.limitsOn(job);
@@ -53,42 +55,42 @@ final class Clearing {
   }
 
   /** Changes nothing. */
-  @Nullable Room cheapest() {
-    Room cheapest = null;
+  @Nullable Slot cheapest() {
+    Slot cheapest = null;
     for (List<Node> domain : domains) {
       if (offers == null || domains.size() > 1) {
         offers = new Offers(job, judge, candidates, rooms, domain);
       }
-      Room room = cheapestIn(domain, offers);
-      if (room != null
-          && (cheapest == null || Cost.of(room.victims()).isBelow(Cost.of(cheapest.victims())))) {
-        cheapest = room;
+      Slot slot = cheapestIn(domain, offers);
+      if (slot != null
+          && (cheapest == null || Cost.of(slot.victims()).isBelow(Cost.of(cheapest.victims())))) {
+        cheapest = slot;
       }
     }
     return cheapest;
   }
 
   /** Puts the task in its room. */
-  List<Claim.Taken> commit(Room room) {
+  List<Claim.Taken> commit(Slot slot) {
     List<Claim.Taken> taken = new ArrayList<>();
-    for (Victim victim : room.victims()) {
+    for (Victim victim : slot.victims()) {
       taken.add(new Claim.Taken(victim.task, ((Ruling.Take) judge.rule(victim)).reason()));
       setGone(victim, true);
     }
-    room.nodes().forEach(node -> addMembers(node, 1));
+    slot.nodes().forEach(node -> addMembers(node, 1));
     draft.addTasks(job, 1);
     return taken;
   }
 
-  private @Nullable Room cheapestIn(List<Node> domain, Offers offers) {
+  private @Nullable Slot cheapestIn(List<Node> domain, Offers offers) {
     Fit underLimits = fitOn(List.of());
     if (job.width() == 1 && underLimits.isWithinLimits()) {
       Offers.Offer offer = offers.cheapest();
       return offer == null
           ? null
-          : new Room(requireNonNull(offer.victims()), List.of(offer.node()));
+          : new Slot(requireNonNull(offer.victims()), List.of(offer.node()));
     }
-    Room greedy = greedy(offers, underLimits);
+    Slot greedy = greedy(offers, underLimits);
     Set<Victim> relevant = fewRelevant(domain);
     if (relevant == null) {
       return greedy == null ? null : withoutSpares(greedy, offers);
@@ -108,37 +110,37 @@ final class Clearing {
    * Takes the room that costs nothing, then what the limits need, then the cheapest offer for each
    * member left.
    */
-  private @Nullable Room greedy(Offers offers, Fit underLimits) {
-    Room room = new Room(new ArrayList<>(), new ArrayList<>());
-    acceptOffers(offers, room, /* onlyFree= */ true);
+  private @Nullable Slot greedy(Offers offers, Fit underLimits) {
+    Slot slot = new Slot(new ArrayList<>(), new ArrayList<>());
+    acceptOffers(offers, slot, /* onlyFree= */ true);
     for (Iterator<Victim> each = candidates.underLimits().iterator();
         each.hasNext() && !underLimits.isWithinLimits(); ) {
       Victim victim = each.next();
       if (underLimits.easesLimit(victim.job) && judge.mayTake(victim)) {
         victim.leave(underLimits);
         setGone(victim, true);
-        room.victims().add(victim);
+        slot.victims().add(victim);
       }
     }
-    acceptOffers(offers, room, /* onlyFree= */ false);
+    acceptOffers(offers, slot, /* onlyFree= */ false);
 
-    room.victims().forEach(victim -> setGone(victim, false));
-    room.nodes().forEach(node -> addMembers(node, -1));
-    return underLimits.isWithinLimits() && room.nodes().size() == job.width() ? room : null;
+    slot.victims().forEach(victim -> setGone(victim, false));
+    slot.nodes().forEach(node -> addMembers(node, -1));
+    return underLimits.isWithinLimits() && slot.nodes().size() == job.width() ? slot : null;
   }
 
-  private void acceptOffers(Offers offers, Room room, boolean onlyFree) {
-    while (room.nodes().size() < job.width()) {
+  private void acceptOffers(Offers offers, Slot slot, boolean onlyFree) {
+    while (slot.nodes().size() < job.width()) {
       Offers.Offer offer = offers.cheapest();
       if (offer == null || (onlyFree && !offer.cost().equals(Cost.ZERO))) {
         return;
       }
       for (Victim victim : requireNonNull(offer.victims())) {
         setGone(victim, true);
-        room.victims().add(victim);
+        slot.victims().add(victim);
       }
       addMembers(offer.node(), 1);
-      room.nodes().add(offer.node());
+      slot.nodes().add(offer.node());
     }
   }
 
@@ -157,7 +159,7 @@ final class Clearing {
   }
 
   /** The greedy room has used all free slots, so only its own and its victims' nodes can matter. */
-  private Room withoutSpares(Room greedy, Offers offers) {
+  private Slot withoutSpares(Slot greedy, Offers offers) {
     Set<Node> involved = new LinkedHashSet<>(greedy.nodes());
     involved.addAll(nodesOf(greedy.victims()));
     involved.removeIf(node -> !offers.covers(node));
@@ -165,12 +167,12 @@ final class Clearing {
   }
 
   /** Prefers the victims' nodes, which leaves the room that is free now to others. */
-  private Room placed(List<Victim> victims, Collection<Node> nodes) {
+  private Slot placed(List<Victim> victims, Collection<Node> nodes) {
     Fit fit = fitOn(nodes);
     victims.forEach(victim -> victim.leave(fit));
     Set<Node> preferred = nodesOf(victims);
     preferred.addAll(nodes);
-    return new Room(victims, Domains.fill(job.width(), preferred, fit::slotsOn));
+    return new Slot(victims, Domains.fill(job.width(), preferred, fit::slotsOn));
   }
 
   private static Set<Node> nodesOf(List<Victim> victims) {
@@ -186,15 +188,15 @@ final class Clearing {
   private void setGone(Victim victim, boolean gone) {
     draft.setGone(victim, gone);
     victim.members.forEach(
-        member -> changeRoom(member.node(), victim.job.request(), gone ? 1 : -1));
+        member -> changeRoom(member.node(), room -> room.release(member, gone ? 1 : -1)));
   }
 
   private void addMembers(Node node, int members) {
-    changeRoom(node, job.request(), -members);
+    changeRoom(node, room -> room.addMembers(members));
   }
 
-  private void changeRoom(Node node, Amounts amounts, int times) {
-    rooms.add(node, amounts, times);
+  private void changeRoom(Node node, Consumer<Room> change) {
+    change.accept(rooms.toChange(node));
     if (offers != null) {
       offers.roomChanged(node);
     }

@@ -2,6 +2,7 @@ package dev.allot.core.preemption;
 
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Cluster;
+import dev.allot.core.cluster.Gpus;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Journal;
 import dev.allot.core.cluster.Node;
@@ -9,15 +10,19 @@ import dev.allot.core.cluster.Plan;
 import dev.allot.core.event.Event;
 import dev.allot.core.event.PlanResult;
 import dev.allot.core.event.Standing;
-import dev.allot.core.job.AttemptId;
 import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Fit;
 import dev.allot.core.placement.Misfit;
 import dev.allot.core.placement.NodeChooser;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Carries plans out: gives notice, holds the room, and starts the claimant or drops the hold. */
@@ -42,6 +47,7 @@ public final class Holds {
             claim.job().id(),
             claim.task(),
             claim.nodes().stream().map(Node::name).toList(),
+            gpusFor(claim, victims),
             claim.borrowing(),
             standings));
     for (Claim.Taken victim : victims) {
@@ -96,6 +102,36 @@ public final class Holds {
     }
   }
 
+  /**
+   * Holds the victims' own devices first, then idle ones, and last those that others are leaving.
+   */
+  private static List<List<Integer>> gpusFor(Claim claim, List<Claim.Taken> victims) {
+    if (!Gpus.areAskedBy(claim.job())) {
+      return Collections.nCopies(claim.nodes().size(), List.of());
+    }
+    Set<Attempt> leaving =
+        victims.stream()
+            .flatMap(victim -> victim.task().attempts().stream())
+            .collect(Collectors.toSet());
+    Map<Node, Gpus> once = new HashMap<>();
+    List<List<Integer>> held = new ArrayList<>();
+    for (Node node : claim.nodes()) {
+      Set<Integer> vacated =
+          node.attempts().stream()
+              .filter(leaving::contains)
+              .flatMap(victim -> victim.gpus().stream())
+              .collect(Collectors.toSet());
+      held.add(
+          once.computeIfAbsent(node, _ -> Gpus.onceGone(node, leaving))
+              .take(
+                  claim.job(),
+                  Comparator.comparingInt(
+                      device ->
+                          vacated.contains(device) ? 0 : node.gpus().isIdle(device) ? 1 : 2)));
+    }
+    return held;
+  }
+
   private boolean startInPlace(Plan plan) {
     boolean ready =
         limitsHaveRoom(plan)
@@ -109,12 +145,7 @@ public final class Holds {
 
   private void start(Plan plan, PlanResult result, List<Node> nodes) {
     drop(plan, result);
-    List<AttemptId> members =
-        IntStream.range(0, nodes.size()).mapToObj(plan.task()::nextAttempt).toList();
-    for (int member = 0; member < nodes.size(); member++) {
-      journal.record(
-          new Event.Started(cluster.now(), members.get(member), nodes.get(member).name()));
-    }
+    journal.start(plan.job(), plan.task().index(), nodes);
   }
 
   private static boolean limitsHaveRoom(Plan plan) {
@@ -135,7 +166,7 @@ public final class Holds {
                   d ->
                       job.request().get(d) > 0
                           && node.account().committed(d) > node.capacity().get(d));
-      if (overcommitted || Misfit.unmetLabel(job, node) != null) {
+      if (overcommitted || !Gpus.stillHold(plan, node) || !Misfit.matches(job, node)) {
         return false;
       }
     }

@@ -2,6 +2,7 @@ package dev.allot.core.preemption;
 
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Room;
 import dev.allot.core.placement.Fit;
 import dev.allot.core.resource.Amounts;
 import java.util.Comparator;
@@ -74,10 +75,10 @@ final class Offers {
 
   void roomChanged(Node node) {
     if (covers(node)) {
-      Amounts room = rooms.on(node);
+      Room room = rooms.on(node);
       post(
           node,
-          room.holds(job.request()) ? new Offer(node, Cost.ZERO, List.of()) : bound(node, room));
+          room.slots() > 0 ? new Offer(node, Cost.ZERO, List.of()) : bound(node, room.amounts()));
     }
   }
 
@@ -97,7 +98,7 @@ final class Offers {
 
   /** How many such victims the scarcest resource would take, as a fraction but at least 1. */
   private double timesNeeded(Victim victim, Amounts room) {
-    int scarcest = -1;
+    int scarcest = 0;
     double widestGap = 0;
     for (int d = 0; d < job.request().size(); d++) {
       double gap =

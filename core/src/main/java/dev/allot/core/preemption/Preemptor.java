@@ -240,10 +240,7 @@ public final class Preemptor {
     Map<Node, Integer> members = new HashMap<>();
     return Misfit.bindingLimit(claim.job()) == null
         && claim.nodes().stream()
-            .allMatch(
-                node ->
-                    members.merge(node, 1, Integer::sum)
-                        <= node.available().slots(claim.job().request()));
+            .allMatch(node -> members.merge(node, 1, Integer::sum) <= node.slots(claim.job()));
   }
 
   private List<Standing> standings(Queue claimant, List<Claim.Taken> victims) {

@@ -1,21 +1,29 @@
 package dev.allot.core.preemption;
 
+import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
-import dev.allot.core.resource.Amounts;
+import dev.allot.core.cluster.Room;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The room that each node will have once stopping tasks, and a draft's victims, are gone. */
+/**
+ * The room that a job will find on each node once stopping tasks, and a draft's victims, are gone.
+ */
 final class Rooms {
-  private final Map<Node, Amounts> changed = new HashMap<>();
+  private final Job job;
+  private final Map<Node, Room> changed = new HashMap<>();
 
-  /** A copy. */
-  Amounts on(Node node) {
-    Amounts room = changed.get(node);
-    return room == null ? node.uncommitted() : room.copy();
+  Rooms(Job job) {
+    this.job = job;
   }
 
-  void add(Node node, Amounts amounts, int times) {
-    changed.computeIfAbsent(node, Node::uncommitted).add(amounts, times);
+  /** A copy. */
+  Room on(Node node) {
+    Room room = changed.get(node);
+    return room == null ? Room.uncommitted(job, node) : room.copy();
+  }
+
+  Room toChange(Node node) {
+    return changed.computeIfAbsent(node, _ -> Room.uncommitted(job, node));
   }
 }

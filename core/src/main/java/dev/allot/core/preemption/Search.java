@@ -5,6 +5,7 @@ import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Queue;
+import dev.allot.core.cluster.Room;
 import dev.allot.core.placement.Fit;
 import dev.allot.core.placement.Misfit;
 import java.util.ArrayList;
@@ -117,7 +118,7 @@ public final class Search {
         candidates.price(grounds, draft, cluster.nodes().capacity(), now);
         clearing.reconsider(judge);
       }
-      Clearing.Room room = failedOn.contains(grounds) ? null : clearing.cheapest();
+      Clearing.Slot room = failedOn.contains(grounds) ? null : clearing.cheapest();
       if (room == null) {
         failedOn.add(grounds);
         if (isStrongest(index)) {
@@ -146,7 +147,13 @@ public final class Search {
       return series;
     }
     Fit together =
-        new Fit(job, tasks, eligible, Node::uncommitted, Fit.limitsOn(job), new Draft()::headroom);
+        new Fit(
+            job,
+            tasks,
+            eligible,
+            node -> Room.uncommitted(job, node),
+            Fit.limitsOn(job),
+            new Draft()::headroom);
     List<Victim> needed = CheapestSet.withoutSpares(series.victims(), together);
     if (needed.size() == series.victims().size()) {
       return series;

@@ -1,6 +1,7 @@
 package dev.allot.core.preemption;
 
 import dev.allot.core.cluster.Attempt;
+import dev.allot.core.cluster.Gpus;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Stage;
 import dev.allot.core.cluster.Task;
@@ -40,7 +41,11 @@ final class Victim {
 
   /** Whether swapping the two could change nothing. */
   boolean isTwinOf(Victim other) {
+    boolean sameDevices =
+        !Gpus.arePartlyAskedBy(job)
+            || members.getFirst().gpus().equals(other.members.getFirst().gpus());
     return job.equals(other.job)
+        && sameDevices
         && cost.equals(other.cost)
         && members.getFirst().node().equals(other.members.getFirst().node());
   }

@@ -6,8 +6,10 @@ import dev.allot.core.Millis;
 import dev.allot.core.Refusal;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Cohort;
+import dev.allot.core.cluster.Gpus;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
+import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Rank;
@@ -18,6 +20,7 @@ import dev.allot.core.resource.Units;
 import dev.allot.core.text.Suggestions;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Refuses the jobs that could never run as asked. */
 public final class AdmissionRules {
@@ -48,6 +51,7 @@ public final class AdmissionRules {
             cluster.now(),
             cluster.dimensions());
     checkGrace(job);
+    checkDevices(job);
     checkLimits(job);
     if (submitted.tier() == Tier.PRODUCTION) {
       checkProductionIsCovered(job);
@@ -88,7 +92,17 @@ public final class AdmissionRules {
                     "no node has '%s', and the cluster already knows its most of %d resource names"
                         .formatted(name, MOST_DIMENSIONS));
               }
-              long unfinished = cluster.queues().root().account().unfinished(dimensions.of(name));
+              long unfinished =
+                  Stream.of(Pool.values())
+                      .mapToLong(
+                          pool ->
+                              cluster
+                                  .queues()
+                                  .root()
+                                  .holdings(pool)
+                                  .account()
+                                  .unfinished(dimensions.of(name)))
+                      .sum();
               if (amount > (MOST_DEMAND - unfinished) / count) {
                 throw new Refusal(
                     Refusal.Kind.CONFLICT,
@@ -97,6 +111,26 @@ public final class AdmissionRules {
                         .formatted(Units.format(name, MOST_DEMAND), name));
               }
             });
+  }
+
+  private static void checkDevices(Job job) {
+    for (String name : job.shape().resources().names()) {
+      if (job.pool() == Pool.LENT
+          && !name.equals(Resources.CPU)
+          && !name.equals(Resources.MEMORY)) {
+        throw new Refusal(
+            Refusal.Kind.CONFLICT,
+            List.of("resources", name),
+            "nodes lend only cpu and memory, so a revocable job cannot have " + name);
+      }
+    }
+    if (Gpus.arePartlyAskedBy(job) && job.request().get(Dimensions.GPU) > Gpus.WHOLE) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          List.of("resources", Resources.GPU),
+          "a task has whole GPUs or a fraction of one, not "
+              + Units.format(Resources.GPU, job.request().get(Dimensions.GPU)));
+    }
   }
 
   private static void checkGrace(Job job) {
@@ -110,7 +144,7 @@ public final class AdmissionRules {
   }
 
   private void checkLimits(Job job) {
-    for (Limit limit : job.queue().limitsInForce()) {
+    for (Limit limit : job.limits()) {
       long asked = job.taskRequest().get(limit.dimension());
       if (asked > limit.amount()) {
         String name = cluster.dimensions().name(limit.dimension());

@@ -73,7 +73,7 @@ public final class QueueRules {
 
   private static void checkBusyLeavesStay(NavigableMap<String, QueueSpec> paths, Cluster cluster) {
     for (Queue leaf : cluster.queues().leaves()) {
-      int jobs = leaf.ranks().values().stream().mapToInt(rank -> rank.jobs().size()).sum();
+      int jobs = leaf.jobCount();
       String below = paths.ceilingKey(leaf.path() + "/");
       boolean gainsChildren = below != null && below.startsWith(leaf.path() + "/");
       if (jobs > 0 && (gainsChildren || !paths.containsKey(leaf.path()))) {

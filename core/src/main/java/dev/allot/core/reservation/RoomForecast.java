@@ -7,6 +7,7 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Queue;
+import dev.allot.core.cluster.Room;
 import dev.allot.core.cluster.Stage;
 import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Fit;
@@ -120,8 +121,7 @@ public final class RoomForecast {
     List<Progress> slots = new ArrayList<>();
     while (slots.size() < job.width() && !offers.isEmpty()) {
       Progress offer = offers.remove();
-      if (offer.slot()
-          <= lessReserved(offer.node(), offer.node().capacity().copy()).slots(job.request())) {
+      if (offer.slot() <= lessReserved(offer.node(), Room.whenEmpty(job, offer.node())).slots()) {
         slots.add(offer);
         offers.add(new Progress(offer.node(), offer.slot() + 1, offer.free() - 1));
       }
@@ -149,19 +149,15 @@ public final class RoomForecast {
         job,
         job.width(),
         nodes,
-        node ->
-            lessReserved(
-                node,
-                Amounts.of(
-                    node.capacity().size(),
-                    d -> node.capacity().get(d) - node.account().demand(d))),
+        node -> lessReserved(node, Room.untaken(job, node)),
         limits,
         this::headroom);
   }
 
-  private Amounts lessReserved(Node node, Amounts room) {
+  private Room lessReserved(Node node, Room room) {
     earlier.forEach(
-        reservation -> room.add(reservation.job().request(), -reservation.membersOn(node)));
+        reservation ->
+            room.amounts().add(reservation.job().request(), -reservation.membersOn(node)));
     return room;
   }
 

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An attempt that has room on a node.
  *
+ * @param gpus its devices, numbered from 0 on the node
  * @param savedAt its last checkpoint, or its start
  * @param stop null until it is told to stop
  * @param gangNodes the node of each member of its gang, by task; empty if it is in none
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record AttemptView(
     AttemptId id,
     String node,
+    List<Integer> gpus,
     long startedAt,
     long savedAt,
     @Nullable Stop stop,

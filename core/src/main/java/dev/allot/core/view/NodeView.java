@@ -9,6 +9,8 @@ import java.util.Map;
  *
  * @param used by attempts, stopping ones included
  * @param held for claimants
+ * @param lendable the total that revocable attempts may have, as its agent last said
+ * @param lent to revocable attempts, which count in {@code attempts} but in no other amount
  * @param usedByQueue by leaf path
  */
 public record NodeView(
@@ -17,4 +19,6 @@ public record NodeView(
     int attempts,
     Resources used,
     Resources held,
+    Resources lendable,
+    Resources lent,
     Map<String, Resources> usedByQueue) {}

@@ -82,6 +82,7 @@ final class BruteForce {
                   .filter(
                       other ->
                           !other.stopping
+                              && !other.job.isRevocable()
                               && other.job.spec.queue().equals(spec.queue())
                               && other.job.spec.rank().compareTo(spec.rank()) < 0)
                   .map(other -> other.job.spec.rank())

@@ -10,6 +10,7 @@ import dev.allot.core.figures.Figures;
 import dev.allot.core.figures.QueueFigures;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Outcome;
+import dev.allot.core.job.Tier;
 import dev.allot.core.properties.Model.Run;
 import dev.allot.core.properties.Model.Work;
 import dev.allot.core.resource.Resources;
@@ -112,15 +113,21 @@ class GaugesPropertyTest {
           model.jobs.values().stream()
               .filter(job -> ModelTree.isWithin(job.spec.queue(), path))
               .toList();
-      List<Run> runs = model.runs.values().stream().filter(run -> jobs.contains(run.job)).toList();
-      List<Work> running = runs.stream().map(run -> run.job).distinct().toList();
+      List<Run> everyRun =
+          model.runs.values().stream().filter(run -> jobs.contains(run.job)).toList();
+      List<Run> runs = everyRun.stream().filter(run -> !run.job.isRevocable()).toList();
+      List<Work> waiting =
+          jobs.stream()
+              .flatMap(job -> Collections.nCopies(job.waitingMembers, job).stream())
+              .toList();
+      List<Work> running = everyRun.stream().map(run -> run.job).distinct().toList();
       Integer[] byAge = {0, 0, 0, 0};
       for (Work job : running) {
         long hours = (model.now - job.submittedAt) / Millis.HOUR;
         byAge[hours < 1 ? 0 : hours < 5 ? 1 : hours < 24 ? 2 : 3]++;
       }
       return new QueueFigures.Gauges(
-          load(jobs.stream().flatMap(job -> Collections.nCopies(job.waitingMembers, job).stream())),
+          load(waiting.stream().filter(job -> !job.isRevocable())),
           load(
               jobs.stream()
                   .flatMap(
@@ -129,7 +136,9 @@ class GaugesPropertyTest {
           load(runs.stream().map(run -> run.job)),
           load(runs.stream().filter(run -> run.stopping).map(run -> run.job)),
           load(runs.stream().filter(run -> run.victim).map(run -> run.job)),
-          coveredWaiting(jobs),
+          load(waiting.stream().filter(Work::isRevocable)),
+          load(everyRun.stream().map(run -> run.job).filter(Work::isRevocable)),
+          coveredWaiting(jobs.stream().filter(job -> !job.isRevocable()).toList()),
           jobs.size() - running.size(),
           running.size(),
           (int) jobs.stream().map(job -> job.spec.user()).distinct().count(),
@@ -187,18 +196,26 @@ class GaugesPropertyTest {
                           own.stream()
                               .filter(each -> each.getValue().outcome() == outcome)
                               .count()));
-      assertThat(total.attemptsStarted()).isEqualTo(own.size() + queue.now().running().tasks());
+      assertThat(total.attemptsStarted())
+          .isEqualTo(
+              own.size() + queue.now().running().tasks() + queue.now().revocableRunning().tasks());
       assertThat(total.preemptions().stream().mapToLong(QueueFigures.Preemptions::attempts).sum())
           .isEqualTo(total.attemptsEnded().get(Outcome.PREEMPTED));
-      double lostCoreSeconds =
-          own.stream()
-              .mapToDouble(
-                  each -> each.getKey().resources().get("cpu") / 1e6 * each.getValue().lostMillis())
-              .sum();
+      double lostCoreSeconds = own.stream().mapToDouble(Recount::lostCoreSeconds).sum();
       assertThat(total.lostSuffered().get("cpu")).isCloseTo(lostCoreSeconds, within(1e-6));
       if (queue.path().equals(ModelTree.ROOT)) {
-        assertThat(total.lostCaused()).isEqualTo(total.lostSuffered());
+        double evicted =
+            own.stream()
+                .filter(each -> each.getKey().tier() == Tier.REVOCABLE)
+                .mapToDouble(Recount::lostCoreSeconds)
+                .sum();
+        assertThat(total.lostCaused().get("cpu"))
+            .isCloseTo(lostCoreSeconds - evicted, within(1e-6));
       }
+    }
+
+    private static double lostCoreSeconds(Map.Entry<JobSpec, Event.Ended> ending) {
+      return ending.getKey().resources().get("cpu") / 1e6 * ending.getValue().lostMillis();
     }
 
     private static QueueFigures.Load load(Stream<Work> tasks) {

@@ -5,8 +5,10 @@ import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Outcome;
 import dev.allot.core.job.Sequel;
+import dev.allot.core.job.Tier;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.QueueConfig;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,6 +32,7 @@ final class Model {
     final AttemptId id;
     final Work job;
     final String node;
+    final List<Integer> gpus;
     final long startedAt;
     long savedAt;
     boolean stopping;
@@ -40,6 +43,7 @@ final class Model {
       this.id = event.attempt();
       this.job = job;
       this.node = event.node();
+      this.gpus = event.gpus();
       this.startedAt = event.at();
       this.savedAt = event.at();
     }
@@ -64,6 +68,10 @@ final class Model {
       submittedAt = event.at();
       waitingMembers = spec.count();
       IntStream.range(0, spec.count() / width()).forEach(task -> readySince.put(task, submittedAt));
+    }
+
+    boolean isRevocable() {
+      return spec.tier() == Tier.REVOCABLE;
     }
 
     int width() {
@@ -124,6 +132,7 @@ final class Model {
       }
       case Event.Preempting notice -> preempt(notice);
       case Event.Stopping stop -> runs.get(stop.attempt()).stopping = true;
+      case Event.Evicted evicted -> runs.get(evicted.attempt()).stopping = true;
       case Event.Stuck stuck -> runs.get(stuck.attempt()).stuck = true;
       case Event.Ended ended -> end(ended);
     }
@@ -164,10 +173,11 @@ final class Model {
     return nodes.values().stream().mapToLong(node -> node.resources().get(resource)).sum();
   }
 
+  /** Like every sum here, it leaves revocable tasks out. */
   long sumOfRuns(String resource, Predicate<Run> which) {
     long sum = 0;
     for (Run run : runs.values()) {
-      sum += which.test(run) ? run.job.asks(resource) : 0;
+      sum += !run.job.isRevocable() && which.test(run) ? run.job.asks(resource) : 0;
     }
     return sum;
   }
@@ -188,12 +198,42 @@ final class Model {
         .sum();
   }
 
+  /**
+   * For each of a node's GPUs, the jobs that have a part of it: once for each attempt or held
+   * member.
+   */
+  List<List<Work>> devices(String node, Predicate<Run> which, boolean withHolds) {
+    List<List<Work>> devices = new ArrayList<>();
+    for (int device = 0; device < nodes.get(node).resources().get("gpu") / 1000; device++) {
+      List<Work> users = new ArrayList<>();
+      for (Run run : runs.values()) {
+        if (run.node.equals(node) && run.gpus.contains(device) && which.test(run)) {
+          users.add(run.job);
+        }
+      }
+      for (Event.Planned hold : holds.values()) {
+        for (int member = 0; withHolds && member < hold.nodes().size(); member++) {
+          if (hold.nodes().get(member).equals(node) && hold.gpus().get(member).contains(device)) {
+            users.add(jobs.get(hold.job()));
+          }
+        }
+      }
+      devices.add(users);
+    }
+    return devices;
+  }
+
+  static long partsUsed(List<Work> onDevice) {
+    return onDevice.stream().mapToLong(job -> Math.min(1000, job.asks("gpu"))).sum();
+  }
+
   long occupied(String level, String resource) {
     return sumOfRuns(resource, run -> ModelTree.isWithin(run.job.spec.queue(), level));
   }
 
   long demand(String level, String resource) {
-    Predicate<Work> within = job -> ModelTree.isWithin(job.spec.queue(), level);
+    Predicate<Work> within =
+        job -> !job.isRevocable() && ModelTree.isWithin(job.spec.queue(), level);
     long waiting =
         jobs.values().stream()
             .filter(within)

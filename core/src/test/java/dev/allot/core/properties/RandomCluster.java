@@ -8,6 +8,7 @@ import dev.allot.core.Scheduler;
 import dev.allot.core.event.Event;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
+import dev.allot.core.job.Tier;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -91,6 +92,12 @@ final class RandomCluster {
             this::cancel,
             this::cancel,
             this::shrinkNode);
+    IntStream.range(0, 4)
+        .forEach(
+            _ ->
+                at(
+                    random.seconds(300),
+                    () -> scheduler.setLendable(random.oneOf(nodes), random.node("").resources())));
     IntStream.range(0, random.oneOf(List.of(0, 2, 6)))
         .forEach(_ -> at(random.seconds(300), random.oneOf(faults)));
   }
@@ -134,6 +141,14 @@ final class RandomCluster {
     if (now < 5 * Millis.MINUTE && random.chance(0.4)) {
       int code = random.chance(0.25) ? 1 : 0;
       at(now + random.seconds(200), () -> exit(attempt, code));
+    }
+    if (scheduler.job(attempt.job()).orElseThrow().spec().tier() == Tier.REVOCABLE
+        && random.chance(0.4)) {
+      at(
+          now + random.seconds(100),
+          () ->
+              scheduler.attemptEnded(
+                  now, attempt, new Exit(137, false, now, "", "memory ran short")));
     }
     if (random.chance(0.3)) {
       at(now + random.seconds(100), () -> scheduler.checkpointed(now, attempt, now));

@@ -108,7 +108,7 @@ final class RandomInputs {
             "memory",
             chance(0.6) ? 1000L * random.nextInt(1, 5) : 0,
             "gpu",
-            gpus && chance(0.4) ? 1000L * random.nextInt(1, 3) : 0);
+            gpus && chance(0.4) ? oneOf(List.of(1000L, 1000L, 2000L, 300L, 600L)) : 0L);
     return JobSpec.builder(name)
         .queue(oneOf(leaves))
         .user(oneOf(List.of("u", "v")))
@@ -116,7 +116,7 @@ final class RandomInputs {
         .count(gang ? random.nextInt(2, 4) : oneOf(List.of(1, 1, 2, 3, 5)))
         .gang(gang)
         .same(gang && chance(0.3) ? "rack" : null)
-        .tier(chance(0.15) ? Tier.PRODUCTION : Tier.STANDARD)
+        .tier(chance(0.15) ? Tier.PRODUCTION : chance(0.1) ? Tier.REVOCABLE : Tier.STANDARD)
         .priority(oneOf(List.of(0, 0, 0, 1, 2)))
         .timeLimit(timeLimits && chance(0.7) ? seconds(200) : Millis.NEVER)
         .constraints(chance(0.15) ? Map.of("rack", "r1") : Map.of())

@@ -75,7 +75,7 @@ final class Referee implements RandomCluster.Watcher {
     model.now = now;
     for (Work job : model.jobs.values()) {
       job.readySince.entrySet().stream()
-          .filter(task -> task.getValue() <= now)
+          .filter(task -> task.getValue() <= now && !job.isRevocable())
           .limit(2)
           .forEach(
               task -> {
@@ -175,7 +175,18 @@ final class Referee implements RandomCluster.Watcher {
     NodeSpec node = model.nodes.get(started.node);
     assertThat(node.labels()).containsAllEntriesOf(started.job.spec.constraints());
     assertThat(model.unreachable).doesNotContain(started.node);
-    for (String resource : started.job.spec.resources().names()) {
+    assertThat(started.gpus)
+        .doesNotHaveDuplicates()
+        .hasSize((int) Math.ceilDiv(started.job.asks("gpu"), 1000));
+    for (int device : started.gpus) {
+      List<Work> sharing = model.devices(started.node, _ -> true, false).get(device);
+      assertThat(Model.partsUsed(sharing))
+          .as("GPU %d of %s", device, node)
+          .isLessThanOrEqualTo(1000);
+      assertThat(sharing).allMatch(job -> job.spec.user().equals(started.job.spec.user()));
+    }
+    for (String resource :
+        started.job.isRevocable() ? Set.<String>of() : started.job.spec.resources().names()) {
       long capacity = node.resources().get(resource);
       assertThat(model.sumOfRuns(resource, run -> run.node.equals(node.name())))
           .as("%s on %s", resource, node)

@@ -63,7 +63,8 @@ final class Rulebook {
     Work job = victim.getFirst().job;
     String theirs = job.spec.queue();
     long waited = model.now - claimant.readySince.get(task);
-    if (model.now - victim.getFirst().startedAt < model.tree.settings(theirs).minRuntime()
+    if (job.isRevocable()
+        || model.now - victim.getFirst().startedAt < model.tree.settings(theirs).minRuntime()
         || victim.stream().anyMatch(run -> model.unreachable.contains(run.node))) {
       return null;
     } else if (theirs.equals(queue)) {
@@ -121,7 +122,17 @@ final class Rulebook {
                           - model.heldOn(node.name(), resource))
                   / claimant.asks(resource));
     }
-    return slots;
+    long gpu = claimant.asks("gpu");
+    long parts = 0;
+    for (List<Work> device :
+        gpu == 0
+            ? List.<List<Work>>of()
+            : model.devices(node.name(), run -> stays(run, gone), true)) {
+      boolean mayShare =
+          device.stream().allMatch(job -> job.spec.user().equals(claimant.spec.user()));
+      parts += mayShare ? Math.max(0, 1000 - Model.partsUsed(device)) / Math.min(1000, gpu) : 0;
+    }
+    return gpu == 0 ? slots : Math.min(slots, parts / Math.ceilDiv(gpu, 1000));
   }
 
   boolean isWithinLimits(int tasks, Set<Run> gone) {

@@ -106,7 +106,7 @@ public final class Attempts implements Participant {
               seq,
               started.node(),
               started.at());
-      case Event.Preempting _ -> setStopCause(writer, id, StopCause.PREEMPTION);
+      case Event.Taken _ -> setStopCause(writer, id, StopCause.PREEMPTION);
       case Event.Stopping stop -> setStopCause(writer, id, stop.cause());
       case Event.Ended ended ->
           writer.execute(

@@ -1,5 +1,7 @@
 package dev.allot.server.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.api.wire.Preemption;
 import dev.allot.api.wire.PreemptionSums;
 import dev.allot.core.event.Event;
@@ -35,7 +37,20 @@ public final class Ledger implements Participant {
   /** A plan or a notice, and the spec of the job that it is about. */
   private record Claim(Event.Planned plan, JobSpec spec) {}
 
-  private record Notice(Event.Preempting notice, JobSpec spec) {}
+  /** It has a {@code notice} or an {@code eviction}, which is also all there is of its plan. */
+  private record Notice(
+      Event.@Nullable Preempting notice, Event.@Nullable Evicted eviction, JobSpec spec) {
+    static Notice of(Event.Taken taken, JobSpec spec) {
+      return switch (taken) {
+        case Event.Preempting notice -> new Notice(notice, null, spec);
+        case Event.Evicted eviction -> new Notice(null, eviction, spec);
+      };
+    }
+
+    Event.Taken taken() {
+      return notice != null ? notice : requireNonNull(eviction);
+    }
+  }
 
   /** What a listing keeps; a null or an empty set keeps everything. */
   record Filter(
@@ -82,7 +97,7 @@ public final class Ledger implements Participant {
     Writer writer = batch.writer();
     switch (event) {
       case Event.Planned plan -> unproven.put(plan.plan(), plan);
-      case Event.Preempting notice -> recordNotice(batch, seq, notice);
+      case Event.Taken notice -> recordNotice(batch, seq, notice);
       case Event.PlanSettled settled ->
           writer.execute(
               "UPDATE preemptions SET result = ?, settled_at = ? WHERE plan = ?",
@@ -108,19 +123,14 @@ public final class Ledger implements Participant {
     unproven.clear();
   }
 
-  private void recordNotice(Batch batch, long seq, Event.Preempting notice) {
+  private void recordNotice(Batch batch, long seq, Event.Taken notice) {
     Event.Planned plan = unproven.remove(notice.plan());
     if (plan != null) {
       JobSpec claimant = specOf(batch, plan.job());
-      batch
-          .writer()
-          .execute(
-              "INSERT INTO preemptions (plan, at, job, queue, body) VALUES (?, ?, ?, ?, ?)",
-              plan.plan(),
-              plan.at(),
-              plan.job(),
-              claimant.queue(),
-              StoredJson.write(new Claim(plan, claimant)));
+      insertEntry(
+          batch, notice, plan.job(), claimant.queue(), StoredJson.write(new Claim(plan, claimant)));
+    } else if (notice instanceof Event.Evicted) {
+      insertEntry(batch, notice, null, null, null);
     }
     AttemptId id = notice.attempt();
     JobSpec victim = specOf(batch, id.job());
@@ -136,7 +146,24 @@ public final class Ledger implements Participant {
             id.attempt(),
             victim.queue(),
             notice.reason(),
-            StoredJson.write(new Notice(notice, victim)));
+            StoredJson.write(Notice.of(notice, victim)));
+  }
+
+  private static void insertEntry(
+      Batch batch,
+      Event.Taken first,
+      @Nullable Long job,
+      @Nullable String queue,
+      @Nullable String claim) {
+    batch
+        .writer()
+        .execute(
+            "INSERT INTO preemptions (plan, at, job, queue, body) VALUES (?, ?, ?, ?, ?)",
+            first.plan(),
+            first.at(),
+            job,
+            queue,
+            claim);
   }
 
   private static JobSpec specOf(Batch batch, long job) {
@@ -145,8 +172,9 @@ public final class Ledger implements Participant {
 
   private static Select entries() {
     return new Select(
-        "p.plan, p.result, p.settled_at, p.body AS claim, v.outcome, v.ended_at, v.lost_millis,"
-            + " v.body AS notice FROM preemptions p JOIN victims v ON v.plan = p.plan");
+        "p.plan, p.result, p.settled_at, p.body AS claim, v.reason, v.outcome, v.ended_at,"
+            + " v.lost_millis, v.body AS notice FROM preemptions p JOIN victims v ON v.plan ="
+            + " p.plan");
   }
 
   private static Select matching(Filter filter) {
@@ -188,6 +216,9 @@ public final class Ledger implements Participant {
   }
 
   private static Preemption entryOf(Row row) {
+    if (row.choiceOrNull("reason", Reason.class) == Reason.QOS) {
+      return Preemption.of(requireNonNull(row.json("notice", Notice.class).eviction()));
+    }
     Claim claim = row.json("claim", Claim.class);
     Preemption entry =
         Preemption.of(claim.plan(), Long.toString(claim.plan().job()), claim.spec(), List.of());
@@ -199,7 +230,7 @@ public final class Ledger implements Participant {
     Notice stored = row.json("notice", Notice.class);
     Preemption.Victim victim =
         Preemption.Victim.of(
-            stored.notice(), Long.toString(stored.notice().attempt().job()), stored.spec());
+            stored.taken(), Long.toString(stored.taken().attempt().job()), stored.spec());
     Outcome outcome = row.choiceOrNull("outcome", Outcome.class);
     return outcome == null
         ? victim

@@ -74,11 +74,12 @@ CREATE INDEX attempts_by_start ON attempts (job, seq);
 CREATE TABLE preemptions (
   plan INTEGER PRIMARY KEY,
   at INTEGER NOT NULL,
-  job INTEGER NOT NULL,
-  queue TEXT NOT NULL,
+  -- The claimant; an eviction by a node has none.
+  job INTEGER,
+  queue TEXT,
   result TEXT,
   settled_at INTEGER,
-  body TEXT NOT NULL
+  body TEXT
 );
 CREATE INDEX preemptions_by_job ON preemptions (job);
 

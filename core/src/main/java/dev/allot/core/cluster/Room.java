@@ -1,0 +1,76 @@
+package dev.allot.core.cluster;
+
+import dev.allot.core.resource.Amounts;
+import java.util.function.IntToLongFunction;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one job would find on one node, as attempts are imagined to leave and its own members to
+ * arrive.
+ */
+public final class Room {
+  private final Job job;
+  private final Amounts amounts;
+  private final @Nullable Gpus gpus;
+
+  /** A job's attempts are alike, so which device each takes does not change how many more fit. */
+  private int members;
+
+  private Room(Job job, Amounts amounts, @Nullable Gpus gpus) {
+    this.job = job;
+    this.amounts = amounts;
+    this.gpus = gpus;
+  }
+
+  /** With nothing on the node. */
+  public static Room whenEmpty(Job job, Node node) {
+    return new Room(job, node.capacity().copy(), Gpus.areAskedBy(job) ? Gpus.idle(node) : null);
+  }
+
+  /** Once the tasks being stopped are gone and the claimants have started. */
+  public static Room uncommitted(Job job, Node node) {
+    return less(job, node, node.account()::committed, attempt -> attempt.stage() != Stage.STOPPING);
+  }
+
+  /** With all that is on the node, and all that is held there, taken. */
+  public static Room untaken(Job job, Node node) {
+    return less(job, node, node.account()::demand, _ -> true);
+  }
+
+  private static Room less(Job job, Node node, IntToLongFunction taken, Predicate<Attempt> stays) {
+    Amounts amounts =
+        Amounts.of(node.capacity().size(), d -> node.capacity().get(d) - taken.applyAsLong(d));
+    return new Room(job, amounts, Gpus.areAskedBy(job) ? Gpus.taken(node, stays, null) : null);
+  }
+
+  public Room copy() {
+    Room copy = new Room(job, amounts.copy(), gpus == null ? null : gpus.copy());
+    copy.members = members;
+    return copy;
+  }
+
+  /** Live; it may be negative. */
+  public Amounts amounts() {
+    return amounts;
+  }
+
+  /** How many more members fit. */
+  public int slots() {
+    int slots = amounts.slots(job.request());
+    return gpus == null ? slots : Math.clamp(gpus.slots(job) - members, 0, slots);
+  }
+
+  /** An attempt leaves, or with a sign of -1 returns. */
+  public void release(Attempt attempt, int sign) {
+    amounts.add(attempt.job().request(), sign);
+    if (gpus != null) {
+      gpus.add(attempt.job(), attempt.gpus(), -sign);
+    }
+  }
+
+  public void addMembers(int count) {
+    amounts.add(job.request(), -count);
+    members += count;
+  }
+}
