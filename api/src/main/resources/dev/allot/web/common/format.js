@@ -96,7 +96,7 @@ export const virtualClock = {
 };
 
 const TICK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
-const TICK_PIXELS = 90;
+const TICK_PIXELS = 76;
 
 /** Round times between two, as many as fit in a width. */
 export function timeTicks(clock, from, to, width) {
