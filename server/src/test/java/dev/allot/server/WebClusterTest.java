@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.allot.api.agent.ToAgent;
 import java.util.List;
@@ -91,6 +92,41 @@ class WebClusterTest extends WebFixture {
   }
 
   @Test
+  void anEvictionHasAMeasurementInPlaceOfAClaimant() {
+    String ledger =
+        """
+        "preemptions": [{"plan": "7", "at": 100, "measurement": "memory use was 97%", "standings": [],
+          "victims": [{"job": "1", "name": "borrower", "queue": "guest", "task": 0, "node": "a",
+            "reason": "qos", "resources": {"cpu": 1}, "outcome": "preempted", "ended_at": 100,
+            "lost": {"cpu": 30}}]}]
+        """;
+    visit("/");
+    answer("**/preemptions?*", "{" + ledger + "}");
+    answer("**/why", "{\"job\": " + api.get("jobs/1").body() + ", " + ledger + "}");
+
+    link("Preemptions").first().click();
+    assertThat(page.locator(".entry")).containsText("memory use was 97%QoS30 CPU·sevicted");
+    assertThat(page.locator(".plan .victim")).hasCount(1);
+    assertThat(page.locator(".plan .link")).hasCount(0);
+    link("borrower").click();
+    assertThat(card("Why")).containsText("by its node: memory use was 97%");
+  }
+
+  @Test
+  void aLargeClusterIsAMapOfSquaresThatASearchNamesAgain() throws InterruptedException {
+    for (int n = 0; n < 150; n++) {
+      join("spare-" + n, 1).disconnect();
+    }
+    visit("/nodes");
+    assertThat(page.locator(".dense .node")).hasCount(151);
+    assertThat(page.locator(".dense [data-node=a]"))
+        .hasCSS("background-image", Pattern.compile("100%"));
+
+    page.getByLabel("Find nodes").fill("spare-149");
+    assertThat(page.locator(".node .name")).hasText("spare-149");
+  }
+
+  @Test
   void everyViewFitsANarrowWindowInEitherTheme() {
     visit("/");
     page.setViewportSize(360, 700);
@@ -111,6 +147,10 @@ class WebClusterTest extends WebFixture {
     button("Use the light theme").click();
     page.reload();
     assertThat(page.locator("html")).hasCSS("color-scheme", "light");
+  }
+
+  private void answer(String address, String body) {
+    page.route(address, route -> route.fulfill(new Route.FulfillOptions().setBody(body)));
   }
 
   private Locator queue(String path) {

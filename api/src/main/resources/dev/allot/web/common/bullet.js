@@ -21,7 +21,8 @@ export function bullet({ use, waiting = 0, guarantee, fairShare, limit }, resour
       class: kind,
       style: { left: percent(from, scale), width: percent(Math.min(to, scale) - from, scale) },
     });
-  const mark = (kind, at) => at <= scale && span({ class: kind, style: { left: percent(at, scale) } });
+  const mark = (kind, at) =>
+    at <= scale && span({ class: kind, style: { left: percent(at, scale) } });
   const borrowed = Math.max(0, use - guarantee);
   return div(
     {

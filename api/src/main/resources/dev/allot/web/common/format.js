@@ -2,8 +2,18 @@
 
 const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 const FIRST = ["gpu", "cpu", "memory"];
-const LABELS = new Map([["cpu", "CPU"], ["gpu", "GPU"], ["memory", "Memory"], ["disk", "Disk"]]);
-const SPANS = [["d", 86400], ["h", 3600], ["m", 60], ["s", 1]];
+const LABELS = new Map([
+  ["cpu", "CPU"],
+  ["gpu", "GPU"],
+  ["memory", "Memory"],
+  ["disk", "Disk"],
+]);
+const SPANS = [
+  ["d", 86400],
+  ["h", 3600],
+  ["m", 60],
+  ["s", 1],
+];
 
 const coarse = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const fine = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
@@ -95,7 +105,9 @@ export const virtualClock = {
   offset: () => 0,
 };
 
-const TICK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
+const TICK_STEPS = [
+  1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200,
+];
 const TICK_PIXELS = 76;
 
 /** Round times between two, as many as fit in a width. */

@@ -29,7 +29,8 @@ export function useSteadyRows(rows, keyOf) {
     (!selection.isCollapsed && ref.current?.contains(selection.anchorNode));
   const fresh = new Map(rows.map((row) => [keyOf(row), row]));
   shown.current = inUse ? shown.current.map((row) => fresh.get(keyOf(row)) ?? row) : rows;
-  const held = shown.current.length !== rows.length || shown.current.some((row, i) => row !== rows[i]);
+  const held =
+    shown.current.length !== rows.length || shown.current.some((row, i) => row !== rows[i]);
   useLayoutEffect(() => {
     if (!held) return undefined;
     const check = () => setTimeout(() => redraw({}));

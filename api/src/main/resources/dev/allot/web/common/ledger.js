@@ -1,8 +1,11 @@
-// What can be said of one entry of the ledger.
+// What can be said of one entry of the ledger. One without a claimant is an eviction, which a node
+// made by itself on the ground of a `measurement`.
 import { of, words } from "common/format.js";
 import { badge } from "common/view.js";
 
-export const REASONS = ["guarantee", "fair_share", "priority", "tier"];
+export const REASONS = ["guarantee", "fair_share", "priority", "tier", "qos"];
+
+export const reasonLabel = (reason) => (reason === "qos" ? "QoS" : words(reason));
 
 const FRUITLESS = {
   claimant_cancelled: "was cancelled",
@@ -15,7 +18,9 @@ const FRUITLESS = {
 export const isFruitless = ({ result }) => result !== undefined && result !== "started";
 
 export function resultBadge(entry) {
-  if (isFruitless(entry)) return badge("bad", `fruitless: ${FRUITLESS[entry.result] ?? entry.result}`);
+  if (!entry.claimant) return badge("warn", "evicted");
+  if (isFruitless(entry))
+    return badge("bad", `fruitless: ${FRUITLESS[entry.result] ?? entry.result}`);
   return entry.result ? badge("good", "started") : badge("idle", "room held");
 }
 
@@ -25,7 +30,9 @@ export function resultBadge(entry) {
  */
 export function merged(entries) {
   const groups = Map.groupBy(entries, (entry) =>
-    JSON.stringify([entry.at, entry.claimant.job, isFruitless(entry) && entry.result]),
+    entry.claimant
+      ? JSON.stringify([entry.at, entry.claimant.job, isFruitless(entry) && entry.result])
+      : entry,
   );
   return [...groups.values()].map((plans) => {
     const settled = plans.every((entry) => entry.result);
@@ -39,12 +46,14 @@ export function merged(entries) {
 }
 
 export const reasonsOf = ({ victims }) =>
-  [...new Set(victims.map((victim) => words(victim.reason)))].join(", ");
+  [...new Set(victims.map((victim) => reasonLabel(victim.reason)))].join(", ");
 
 export function lostBy(victims) {
   const sum = new Map();
   for (const { lost } of victims) {
-    Object.entries(lost).forEach(([name, seconds]) => sum.set(name, (sum.get(name) ?? 0) + seconds));
+    Object.entries(lost).forEach(([name, seconds]) =>
+      sum.set(name, (sum.get(name) ?? 0) + seconds),
+    );
   }
   return Object.fromEntries(sum);
 }

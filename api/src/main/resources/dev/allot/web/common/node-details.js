@@ -9,13 +9,18 @@ function meter(tree, node, resource) {
   return div(
     { class: "gauge" },
     span(resourceLabel(resource)),
-    span({ class: "muted" }, `${amount(resource, of(node.used, resource))} of ${amount(resource, capacity)}`),
+    span(
+      { class: "muted" },
+      `${amount(resource, of(node.used, resource))} of ${amount(resource, capacity)}`,
+    ),
     span(
       { class: "meter" },
       Object.entries(node.used_by_queue).map(
         ([path, used]) =>
           of(used, resource) > 0 &&
-          span({ style: { width: percent(used[resource], capacity), background: tree.colour(path) } }),
+          span({
+            style: { width: percent(used[resource], capacity), background: tree.colour(path) },
+          }),
       ),
     ),
   );
@@ -23,7 +28,10 @@ function meter(tree, node, resource) {
 
 export function NodeDetails({ tree, node }) {
   if (!node) {
-    return card({ title: "Node", class: "node-details" }, empty("No node is chosen", "Choose one on the map to see what runs on it."));
+    return card(
+      { title: "Node", class: "node-details" },
+      empty("No node is chosen", "Choose one on the map to see what runs on it."),
+    );
   }
   const queues = Object.entries(node.used_by_queue);
   const labels = Object.entries(node.labels).filter(([name]) => name !== "node");
@@ -40,7 +48,11 @@ export function NodeDetails({ tree, node }) {
       ul(
         { class: "tenants" },
         queues.map(([path, used]) =>
-          li({ key: path }, div(swatch(tree.colour(path)), path), div({ class: "muted" }, amounts(used))),
+          li(
+            { key: path },
+            div(swatch(tree.colour(path)), path),
+            div({ class: "muted" }, amounts(used)),
+          ),
         ),
       ),
       Object.keys(node.held).length > 0 && [h3("Held for claimants"), div(amounts(node.held))],

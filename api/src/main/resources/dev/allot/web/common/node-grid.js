@@ -64,7 +64,13 @@ export function NodeGrid({ groups, named, selected, select }) {
   const isShown = groups.some(({ tiles }) => tiles.some((tile) => tile.name === selected));
   const entry = isShown ? selected : groups[0].tiles[0].name;
   const tile = (each) =>
-    h(Tile, { ...each, key: each.name, named, selected: each.name === selected, entry: each.name === entry });
+    h(Tile, {
+      ...each,
+      key: each.name,
+      named,
+      selected: each.name === selected,
+      entry: each.name === entry,
+    });
   return div(
     {
       class: classes("map", named ? "named" : "dense"),

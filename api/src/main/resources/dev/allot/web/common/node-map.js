@@ -27,6 +27,12 @@ function partsOf(node, resource, scope, colours) {
   return parts.set(HELD_COLOUR, Math.min(free, of(node.held, resource)));
 }
 
+/** Stripes in a small square are noise, so all of its use takes the colour of the largest part. */
+function blended(parts) {
+  const [colour] = [...parts].reduce((a, b) => (b[1] > a[1] ? b : a));
+  return [[colour, [...parts.values()].reduce((sum, used) => sum + used)]];
+}
+
 function fill(parts, capacity) {
   let sum = 0;
   const stops = [...parts]
@@ -35,23 +41,26 @@ function fill(parts, capacity) {
   return stops.length > 0 ? `linear-gradient(var(--towards), ${stops}, transparent 0)` : "none";
 }
 
-function tileOf(node, resource, scope, colours) {
+function tileOf(node, { resource, scope, colours, blend }) {
   const capacity = of(node.resources, resource);
   // A node without the chosen resource is shown by one that it has.
   const shown = capacity > 0 ? resource : (resourcesIn(node.resources)[0] ?? resource);
   const size = of(node.resources, shown);
   const figure = `${amount(shown, of(node.used, shown))} / ${quantity(shown, size)}`;
+  const parts = partsOf(node, shown, scope, colours);
   return {
     name: node.name,
     figure: node.reachable ? figure : "unreachable",
     reachable: node.reachable,
-    fill: fill(partsOf(node, shown, scope, colours), size),
+    fill: fill(blend ? blended(parts) : parts, size),
   };
 }
 
 const matches = (node, search) =>
   node.name.toLowerCase().includes(search) ||
-  Object.entries(node.labels).some(([name, value]) => `${name}=${value}`.toLowerCase().includes(search));
+  Object.entries(node.labels).some(([name, value]) =>
+    `${name}=${value}`.toLowerCase().includes(search),
+  );
 
 function groupsOf(nodes, groupBy) {
   const groups = Map.groupBy(nodes, (node) => {
@@ -92,20 +101,28 @@ export function NodeMap({ tree, nodes, route, hint }) {
   const { resource, path: scope } = choiceOf(tree, route.params);
   const { node: selected, group: groupBy = "", find = "" } = route.params;
   const search = find.trim().toLowerCase();
-  const colours = tree.children(scope).length > 0 ? tree.colours(scope) : new Map([[scope, tree.colour(scope)]]);
+  const colours =
+    tree.children(scope).length > 0 ? tree.colours(scope) : new Map([[scope, tree.colour(scope)]]);
   const colourKey = [...colours].join();
 
   const labels = useMemo(() => labelNames(nodes), [nodes]);
   const groups = useMemo(() => {
-    const found = nodes.filter((node) => matches(node, search)).sort((a, b) => byName(a.name, b.name));
+    const found = nodes
+      .filter((node) => matches(node, search))
+      .sort((a, b) => byName(a.name, b.name));
+    const look = { resource, scope, colours, blend: scope === ROOT && found.length > MOST_NAMED };
     return groupsOf(found, groupBy).map(([title, members]) => ({
       title,
-      tiles: members.map((node) => tileOf(node, resource, scope, colours)),
+      tiles: members.map((node) => tileOf(node, look)),
     }));
   }, [nodes, search, groupBy, resource, scope, colourKey]);
-  const queues = useMemo(() => [...tree.byPath.keys()].map((path) => [path, fullName(path)]), [tree]);
+  const queues = useMemo(
+    () => [...tree.byPath.keys()].map((path) => [path, fullName(path)]),
+    [tree],
+  );
 
-  if (nodes.length === 0) return card({ title: "Nodes" }, empty("No node has joined", ...(hint ?? [])));
+  if (nodes.length === 0)
+    return card({ title: "Nodes" }, empty("No node has joined", ...(hint ?? [])));
   const shown = groups.reduce((sum, group) => sum + group.tiles.length, 0);
   const away = nodes.filter((node) => !node.reachable).length;
   const resources = resourcesIn(tree.capacity).map((name) => [name, resourceLabel(name)]);
@@ -114,12 +131,23 @@ export function NodeMap({ tree, nodes, route, hint }) {
     card(
       {
         title: "Nodes",
-        note: [search ? `${number(shown)} of ` : "", number(nodes.length), away > 0 ? `, ${number(away)} unreachable` : ""].join(""),
+        note: [
+          search ? `${number(shown)} of ` : "",
+          number(nodes.length),
+          away > 0 ? `, ${number(away)} unreachable` : "",
+        ].join(""),
         tools: [
           segments("Resource", resources, resource, (name) => route.set({ resource: name })),
-          chooser("Colour", scope, queues, (queue) => route.set({ queue: queue === ROOT ? "" : queue })),
+          chooser("Colour", scope, queues, (queue) =>
+            route.set({ queue: queue === ROOT ? "" : queue }),
+          ),
           labels.length > 0 &&
-            chooser("Group", groupBy, [["", "None"], ...labels.map((name) => [name, name])], (group) => route.set({ group })),
+            chooser(
+              "Group",
+              groupBy,
+              [["", "None"], ...labels.map((name) => [name, name])],
+              (group) => route.set({ group }),
+            ),
           input({
             type: "search",
             placeholder: "Name or label",
@@ -132,7 +160,12 @@ export function NodeMap({ tree, nodes, route, hint }) {
       div({ class: "map-legend" }, legend(tree, scope, colours)),
       shown === 0
         ? empty("No node has that name or label")
-        : h(NodeGrid, { groups, named: shown <= MOST_NAMED, selected, select: (node) => route.set({ node }) }),
+        : h(NodeGrid, {
+            groups,
+            named: shown <= MOST_NAMED,
+            selected,
+            select: (node) => route.set({ node }),
+          }),
     ),
     h(NodeDetails, { tree, node: nodes.find((node) => node.name === selected) }),
   );

@@ -9,7 +9,14 @@ import { card, dataTable, none, swatch, tags } from "common/view.js";
 const { div, td, tr } = tags;
 
 const MOST_SUMS = 20;
-const SUM_COLUMNS = ["Queue", "#Tasks lost", "#Work lost", "#Tasks taken", "#Work taken", "#Fruitless"];
+const SUM_COLUMNS = [
+  "Queue",
+  "#Tasks lost",
+  "#Work lost",
+  "#Tasks taken",
+  "#Work taken",
+  "#Fruitless",
+];
 
 function sumsCard(tree, sums) {
   const figure = (value) => td({ class: "number" }, value > 0 ? number(value) : none());
@@ -28,7 +35,8 @@ function sumsCard(tree, sums) {
         figure(sum.fruitless),
       ),
     );
-  const note = sums.length > MOST_SUMS && `the ${MOST_SUMS} most involved of ${count(sums.length, "queue")}`;
+  const note =
+    sums.length > MOST_SUMS && `the ${MOST_SUMS} most involved of ${count(sums.length, "queue")}`;
   return card({ title: "Totals by queue", note, class: "sums" }, dataTable(SUM_COLUMNS, rows));
 }
 
@@ -45,8 +53,16 @@ export function Preemptions({ tree, ledger, page, sums, route, note, tools, page
   };
   const any = entries.length > 0;
   return [
-    card({ title: "Preemptions", note, tools }, any ? h(Timeline, { entries, tree, selected, select: reveal }) : nothing),
-    any && card({ title: "Ledger", note: "newest first", class: "ledger" }, h(LedgerTable, { key: page, entries, tree, selected, select }), pager),
+    card(
+      { title: "Preemptions", note, tools },
+      any ? h(Timeline, { entries, tree, selected, select: reveal }) : nothing,
+    ),
+    any &&
+      card(
+        { title: "Ledger", note: "newest first", class: "ledger" },
+        h(LedgerTable, { key: page, entries, tree, selected, select }),
+        pager,
+      ),
     sums?.length > 0 && sumsCard(tree, sums),
   ];
 }

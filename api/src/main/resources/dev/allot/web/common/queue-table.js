@@ -14,7 +14,9 @@ const COLUMNS = ["Queue", "", "#Use", "#Guarantee", "#Fair share", "#Limit", "#W
 
 function visibleRows(tree, isOpen, search) {
   if (search) {
-    const found = [...tree.byPath.values()].filter((queue) => queue.path.toLowerCase().includes(search));
+    const found = [...tree.byPath.values()].filter((queue) =>
+      queue.path.toLowerCase().includes(search),
+    );
     return found.map((queue) => ({ queue, depth: 0, label: queue.path }));
   }
   const rows = [];
@@ -40,7 +42,8 @@ function scaleOf(rows, resource, capacity) {
 
 function alertOf(queue, { use, waiting, limit }) {
   if (!queue.leaf) return false;
-  if (queue.under_notice.tasks > 0) return badge("warn", `${number(queue.under_notice.tasks)} on notice`);
+  if (queue.under_notice.tasks > 0)
+    return badge("warn", `${number(queue.under_notice.tasks)} on notice`);
   if (queue.covered_waiting > 0) return badge("bad", `${number(queue.covered_waiting)} owed`);
   return waiting > 0 && use >= limit && badge("idle", "at limit");
 }
@@ -63,7 +66,8 @@ export function QueueTable({ tree, resource, selected, select, links }) {
     const { path } = queue;
     const standing = standingOf(queue, resource);
     const goTo = (target) => (event) => event.currentTarget.parentNode.children[target]?.focus();
-    const toParent = (event) => goTo(rows.findIndex((each) => each.queue.path === parentOf(path)))(event);
+    const toParent = (event) =>
+      goTo(rows.findIndex((each) => each.queue.path === parentOf(path)))(event);
     return tr(
       {
         key: path,
@@ -75,7 +79,12 @@ export function QueueTable({ tree, resource, selected, select, links }) {
         "data-queue": path,
         onFocus: () => {
           // A branch that was open only for the selection must not close under the cursor.
-          setToggled(new Map([...rows.filter((each) => each.open).map((each) => [each.queue.path, true]), ...toggled]));
+          setToggled(
+            new Map([
+              ...rows.filter((each) => each.open).map((each) => [each.queue.path, true]),
+              ...toggled,
+            ]),
+          );
           select(path);
         },
         onKeyDown: onKeys({
@@ -120,11 +129,21 @@ export function QueueTable({ tree, resource, selected, select, links }) {
     },
     rows.length === 0
       ? empty("No queue has that in its path")
-      : div({ class: "scroll" }, table({ role: "treegrid", "aria-label": "Queues" }, headings(COLUMNS), tbody(rows.map(row)))),
+      : div(
+          { class: "scroll" },
+          table(
+            { role: "treegrid", "aria-label": "Queues" },
+            headings(COLUMNS),
+            tbody(rows.map(row)),
+          ),
+        ),
     footer(
       bulletKey(),
       all.length > rows.length &&
-        button({ onClick: () => setMost(rows.length + ROWS_AT_A_TIME) }, `Show more of ${count(all.length, "queue")}`),
+        button(
+          { onClick: () => setMost(rows.length + ROWS_AT_A_TIME) },
+          `Show more of ${count(all.length, "queue")}`,
+        ),
       links,
     ),
   );

@@ -21,7 +21,11 @@ function seriesOptions(element, { colour, kind }) {
   const paint = resolve(element, colour);
   const look = {
     layer: { fill: paint, stroke: resolve(element, "var(--surface)"), width: 1 },
-    area: { fill: resolve(element, `color-mix(in srgb, ${colour} 30%, var(--surface))`), stroke: paint, width: 2 },
+    area: {
+      fill: resolve(element, `color-mix(in srgb, ${colour} 30%, var(--surface))`),
+      stroke: paint,
+      width: 2,
+    },
     wash: { fill: paint, width: 0 },
   }[kind] ?? { stroke: paint, width: 1.5, dash: DASHES[kind]?.map((n) => n * devicePixelRatio) };
   return { ...look, paths: uPlot.paths.stepped({ align: 1 }), points: { show: false } };
@@ -34,8 +38,7 @@ function options(element, { series, resource, clock, top, onCursor }) {
     ticks: { show: false },
     grid: { stroke: resolve(element, "var(--line-soft)"), width: 1 },
   };
-  const ticks = (plot) =>
-    timeTicks(clock, plot.scales.x.min, plot.scales.x.max, plot.width - 70);
+  const ticks = (plot) => timeTicks(clock, plot.scales.x.min, plot.scales.x.max, plot.width - 70);
   return {
     width: element.clientWidth,
     height: element.clientHeight,
@@ -56,7 +59,7 @@ function options(element, { series, resource, clock, top, onCursor }) {
       },
       {
         ...axis,
-        size: isBytes(resource) ? 66 : 50,
+        size: isBytes(resource) ? 66 : 56,
         ...(isBytes(resource) && { incrs: BYTE_STEPS }),
         values: (_, splits) => splits.map((value) => amount(resource, value)),
       },
@@ -116,13 +119,18 @@ export function TimeChart({ label, resource, times, series, highest }) {
     }),
     ul(
       { class: "legend", "aria-live": ref.current?.matches(":focus-visible") ? "polite" : "off" },
-      series.toReversed().map(({ label, colour, kind, values }) =>
-        li(
-          swatch(colour, kind),
-          label,
-          span({ class: "value" }, values[index] === null ? none() : amount(resource, values[index])),
+      series
+        .toReversed()
+        .map(({ label, colour, kind, values }) =>
+          li(
+            swatch(colour, kind),
+            label,
+            span(
+              { class: "value" },
+              values[index] === null ? none() : amount(resource, values[index]),
+            ),
+          ),
         ),
-      ),
     ),
     cursor !== null && span({ class: "when time" }, clock.short(times[index])),
   );

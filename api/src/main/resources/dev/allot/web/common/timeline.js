@@ -18,10 +18,14 @@ const OTHERS = "other queues";
 function lanesOf(entries) {
   const mentions = new Map();
   for (const { claimant, victims } of entries) {
-    [claimant, ...victims].forEach(({ queue }) => mentions.set(queue, (mentions.get(queue) ?? 0) + 1));
+    [claimant, ...victims]
+      .filter(Boolean)
+      .forEach(({ queue }) => mentions.set(queue, (mentions.get(queue) ?? 0) + 1));
   }
   const ranked = [...mentions.keys()].sort((a, b) => mentions.get(b) - mentions.get(a));
-  return ranked.length > MOST_LANES ? [...ranked.slice(0, MOST_LANES - 1).sort(), OTHERS] : ranked.sort();
+  return ranked.length > MOST_LANES
+    ? [...ranked.slice(0, MOST_LANES - 1).sort(), OTHERS]
+    : ranked.sort();
 }
 
 const endOf = (entry) => entry.settled_at ?? entry.at;
@@ -31,10 +35,17 @@ function spanOf(entries) {
   const last = Math.max(...entries.map(endOf));
   const length = Math.max(last - first, 10);
   const oldestWork = entries
-    .flatMap((entry) => entry.victims.map((victim) => (victim.ended_at ?? entry.at) - lostSeconds(victim)))
+    .flatMap((entry) =>
+      entry.victims.map((victim) => (victim.ended_at ?? entry.at) - lostSeconds(victim)),
+    )
     .reduce((a, b) => Math.min(a, b), first);
   // Work lost long ago would squeeze the preemptions together, so its bar may run off the left.
   return [Math.max(oldestWork, first - length / 3), Math.max(last, first + 1)];
+}
+
+function describe({ claimant, measurement, victims }) {
+  const cause = claimant ? `${claimant.name} took ${count(victims.length, "task")}` : measurement;
+  return `${cause}\nLost: ${allWork(lostBy(victims)) || "nothing"}`;
 }
 
 function claimMark(entry, x, y) {
@@ -44,11 +55,15 @@ function claimMark(entry, x, y) {
 }
 
 function link(from, to) {
-  const bend = from.y === to.y ? `${from.x} ${from.y - 16} ${to.x} ${to.y - 16}` : `${from.x} ${(from.y + to.y) / 2} ${to.x} ${(from.y + to.y) / 2}`;
-  return path({ class: "link", d: `M${from.x} ${from.y}C${bend} ${to.x} ${to.y}` });
+  const middle = (from.y + to.y) / 2;
+  return path({
+    class: "link",
+    d: `M${from.x} ${from.y}C${from.x} ${middle} ${to.x} ${middle} ${to.x} ${to.y}`,
+  });
 }
 
-const keyItem = (label, ...shapes) => li(svg({ width: 22, height: 14, viewBox: "-11 -7 22 14" }, ...shapes), label);
+const keyItem = (label, ...shapes) =>
+  li(svg({ width: 22, height: 14, viewBox: "-11 -7 22 14" }, ...shapes), label);
 
 const key = () =>
   ul(
@@ -76,49 +91,74 @@ export function Timeline({ entries, tree, selected, select }) {
   const height = lanes.length * LANE;
 
   const draw = (entry) => {
-    const claim = { x: x(endOf(entry)), y: y(entry.claimant.queue, -7) };
-    const losses = [...Map.groupBy(entry.victims, (victim) => laneOf(victim.queue))].map(([lane, victims]) => {
-      const longest = victims.reduce((a, b) => (lostSeconds(b) > lostSeconds(a) ? b : a));
-      const start = x((longest.ended_at ?? entry.at) - lostSeconds(longest));
-      const at = { x: x(entry.at), y: y(lane, 7) };
-      return g(
-        { style: { "--colour": colour(lane) } },
-        start < at.x && rect({ class: "lost", x: start, y: at.y - 3, width: at.x - start, height: 6 }),
-        link(at, claim),
-        circle({ class: "victim", cx: at.x, cy: at.y, r: Math.min(7, 3.5 + Math.sqrt(victims.length)) }),
-      );
-    });
+    const claim = entry.claimant && { x: x(endOf(entry)), y: y(entry.claimant.queue, -7) };
+    const losses = [...Map.groupBy(entry.victims, (victim) => laneOf(victim.queue))].map(
+      ([lane, victims]) => {
+        const longest = victims.reduce((a, b) => (lostSeconds(b) > lostSeconds(a) ? b : a));
+        const start = x((longest.ended_at ?? entry.at) - lostSeconds(longest));
+        const at = { x: x(entry.at), y: y(lane, 7) };
+        return g(
+          { style: { "--colour": colour(lane) } },
+          start < at.x &&
+            rect({ class: "lost", x: start, y: at.y - 3, width: at.x - start, height: 6 }),
+          claim && link(at, claim),
+          circle({
+            class: "victim",
+            cx: at.x,
+            cy: at.y,
+            r: Math.min(7, 3.5 + Math.sqrt(victims.length)),
+          }),
+        );
+      },
+    );
     return g(
       {
         key: entry.plan,
         class: classes("plan", entry.plan === selected && "selected"),
-        style: { "--colour": colour(laneOf(entry.claimant.queue)) },
+        style: claim && { "--colour": colour(laneOf(entry.claimant.queue)) },
         onClick: () => select(entry.plan),
       },
-      title(`${entry.claimant.name} took ${count(entry.victims.length, "task")}. Lost: ${allWork(lostBy(entry.victims)) || "nothing"}`),
+      title(describe(entry)),
       losses,
-      claimMark(entry, claim.x, claim.y),
+      claim && claimMark(entry, claim.x, claim.y),
     );
   };
 
   return div(
-    { class: classes("timeline", entries.some((entry) => entry.plan === selected) && "has-selection") },
+    {
+      class: classes(
+        "timeline",
+        entries.some((entry) => entry.plan === selected) && "has-selection",
+      ),
+    },
     div(
       { ref },
       width > 0 &&
         svg(
-          { width, height: height + AXIS, role: "img", "aria-label": "Timeline of the preemptions listed below" },
+          {
+            width,
+            height: height + AXIS,
+            role: "img",
+            "aria-label": "Timeline of the preemptions listed below",
+          },
           timeTicks(clock, from, to, width - left).map((tick) =>
             g(
               line({ class: "rule", x1: x(tick.at), x2: x(tick.at), y1: 0, y2: height }),
-              text({ class: "tick", x: Math.min(x(tick.at), width - 28), y: height + 16 }, tick.label),
+              text(
+                { class: "tick", x: Math.min(x(tick.at), width - 28), y: height + 16 },
+                tick.label,
+              ),
             ),
           ),
           lanes.map((lane, i) =>
             g(
               line({ class: "rule", x1: 0, x2: width, y1: (i + 1) * LANE, y2: (i + 1) * LANE }),
               rect({ y: y(lane) - 5, width: 10, height: 10, rx: 2, style: { fill: colour(lane) } }),
-              text({ x: 17, y: y(lane) + 4 }, title(lane), lane.length > letters ? `…${lane.slice(1 - letters)}` : lane),
+              text(
+                { x: 17, y: y(lane) + 4 },
+                title(lane),
+                lane.length > letters ? `…${lane.slice(1 - letters)}` : lane,
+              ),
             ),
           ),
           g(entries.toReversed().map(draw)),

@@ -6,9 +6,16 @@ export const OTHER_COLOUR = "var(--series-other)";
 
 /** Okabe and Ito's colours, which stay apart under every common kind of colour blindness. */
 const HUES = [1, 2, 3, 4, 5, 6, 7].map((n) => `var(--series-${n})`);
-const SHADES = [[100, "white"], [50, "white"], [62, "black"], [22, "white"], [35, "black"]];
+const SHADES = [
+  [100, "white"],
+  [50, "white"],
+  [62, "black"],
+  [22, "white"],
+  [35, "black"],
+];
 
-export const parentOf = (path) => (path.includes("/") ? path.slice(0, path.lastIndexOf("/")) : ROOT);
+export const parentOf = (path) =>
+  path.includes("/") ? path.slice(0, path.lastIndexOf("/")) : ROOT;
 
 export const lastName = (path) => (path === ROOT ? "All queues" : path.split("/").at(-1));
 
@@ -70,7 +77,9 @@ export class Tree {
     const children = this.children(scope);
     const key = `${most} ${children.map((queue) => queue.path)}`;
     if (settled.get(scope)?.key === key) return settled.get(scope).paths;
-    const top = children.toSorted((a, b) => this.#importance(b) - this.#importance(a)).slice(0, most);
+    const top = children
+      .toSorted((a, b) => this.#importance(b) - this.#importance(a))
+      .slice(0, most);
     // Ordered by what is configured, not by use, so that a reload gives the same colours.
     const paths = children
       .filter((queue) => top.includes(queue))

@@ -39,14 +39,30 @@ function entitlements(tree, path, track) {
   const colour = isRoot ? "var(--accent)" : tree.colour(path);
   const demand = track.use.map((use, i) => (use === null ? null : use + track.waiting[i]));
   const lines = [
-    { label: isRoot ? "capacity" : "limit", colour: "var(--limit)", kind: "line", values: track.limit },
-    !isRoot && { label: "fair share", colour: "var(--text)", kind: "dotted", values: track.fair_share },
+    {
+      label: isRoot ? "capacity" : "limit",
+      colour: "var(--limit)",
+      kind: "line",
+      values: track.limit,
+    },
+    !isRoot && {
+      label: "fair share",
+      colour: "var(--text)",
+      kind: "dotted",
+      values: track.fair_share,
+    },
     { label: "guarantee", colour: "var(--text)", kind: "dashed", values: track.guarantee },
   ].filter((line) => line && line.values.some((value) => value > 0));
   const highest = peak(track.use, ...lines.map((line) => line.values));
   return {
     series: [
-      { label: "waiting", colour: "var(--backlog)", kind: "wash", values: track.waiting, drawn: demand },
+      {
+        label: "waiting",
+        colour: "var(--backlog)",
+        kind: "wash",
+        values: track.waiting,
+        drawn: demand,
+      },
       { label: "use", colour, kind: "area", values: track.use },
       ...lines,
     ],

@@ -35,7 +35,11 @@ export const brand = () =>
 export function card({ title, note, tools, class: extra }, ...content) {
   return section(
     { class: classes("card", extra), "aria-label": title },
-    header(h2(title), note && span({ class: "note" }, note), tools && div({ class: "tools" }, tools)),
+    header(
+      h2(title),
+      note && span({ class: "note" }, note),
+      tools && div({ class: "tools" }, tools),
+    ),
     ...content,
   );
 }
@@ -58,7 +62,10 @@ export const headings = (names) =>
   thead(
     tr(
       names.map((name) =>
-        th({ scope: "col", class: classes(name.startsWith("#") && "number") }, name.replace("#", "")),
+        th(
+          { scope: "col", class: classes(name.startsWith("#") && "number") },
+          name.replace("#", ""),
+        ),
       ),
     ),
   );

@@ -10,8 +10,14 @@ const topic = (title, texts) =>
 export const whyWaiting = ({ blockers, preemption, remedies, expected_start: start }) =>
   dl(
     { class: "why" },
-    topic("Blocked by", blockers.map((fact) => fact.message)),
-    topic("Preemption", preemption.map((fact) => fact.message)),
+    topic(
+      "Blocked by",
+      blockers.map((fact) => fact.message),
+    ),
+    topic(
+      "Preemption",
+      preemption.map((fact) => fact.message),
+    ),
     topic("What would help", remedies),
     start !== undefined && [dt("Expected start"), dd(h(Time, { at: start }))],
   );

@@ -1,5 +1,7 @@
 package dev.allot.cli.sim;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.allot.api.wire.EventLine;
 import dev.allot.api.wire.Json;
 import dev.allot.cli.terminal.Failure;
@@ -9,6 +11,7 @@ import dev.allot.sim.Report;
 import dev.allot.sim.Scenario;
 import dev.allot.sim.ScenarioFile;
 import dev.allot.sim.Simulation;
+import dev.allot.sim.report.HtmlReport;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -45,6 +48,12 @@ public final class SimCommand implements Callable<Integer> {
   private @Nullable Path events;
 
   @Option(
+      names = "--html",
+      paramLabel = "OUT",
+      description = "Write a report with charts there, as one self-contained file.")
+  private @Nullable Path html;
+
+  @Option(
       names = "--json",
       description = "Print the final state, the ledger and the metrics as JSON.")
   private boolean json;
@@ -53,13 +62,19 @@ public final class SimCommand implements Callable<Integer> {
   public Integer call() {
     InputFile input = InputFile.read(file, ScenarioFile.MAX_BYTES);
     Scenario scenario = input.checked(() -> ScenarioFile.read(input.content()));
-    try (OutputStream lines = open(events)) {
+    try (OutputStream lines = open(events);
+        OutputStream page = open(html)) {
+      if (events != null && html != null && Files.isSameFile(events, html)) {
+        throw Failure.badInput("--events and --html both name " + html);
+      }
+      HtmlReport charts = new HtmlReport();
       Simulation simulation =
-          input.checked(
-              () ->
-                  Simulation.run(
-                      scenario, events == null ? Simulation.Observer.NONE : writingTo(lines)));
+          input.checked(() -> Simulation.run(scenario, observer(lines, charts)));
       lines.flush();
+      if (html != null) {
+        page.write(charts.render(simulation).getBytes(UTF_8));
+        page.flush();
+      }
       Report report = Report.of(simulation);
       Terminal.warn(report.warnings());
       Terminal.show(json, report, SimSummary::lines);
@@ -82,10 +97,20 @@ public final class SimCommand implements Callable<Integer> {
     return new BufferedOutputStream(Files.newOutputStream(output));
   }
 
-  private static Simulation.Observer writingTo(OutputStream lines) {
+  private Simulation.Observer observer(OutputStream lines, HtmlReport charts) {
     return new Simulation.Observer() {
       @Override
+      public void settled(Simulation simulation) {
+        if (html != null) {
+          charts.settled(simulation);
+        }
+      }
+
+      @Override
       public void event(Supplier<EventLine> line) {
+        if (events == null) {
+          return;
+        }
         try {
           lines.write(Json.bytes(line.get()));
           lines.write('\n');

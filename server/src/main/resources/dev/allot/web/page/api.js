@@ -20,7 +20,13 @@ export function noteAway() {
 export async function call(path, { method, signal } = {}) {
   const { token } = session.get();
   const headers = { Authorization: `Bearer ${token}` };
-  const response = await fetch(`api/v1${path}`, { method, headers, signal, cache: "no-store", credentials: "omit" });
+  const response = await fetch(`api/v1${path}`, {
+    method,
+    headers,
+    signal,
+    cache: "no-store",
+    credentials: "omit",
+  });
   if (!AWAY.includes(response.status)) {
     lastHeard = Date.now() / 1000;
     if (awaySince.get() !== null) awaySince.set(null);

@@ -11,7 +11,11 @@ import { useLive, useTicking } from "page/live.js";
 const { a, button, span, td, tr } = tags;
 
 const PAGE = 12;
-const OUTCOMES = [["", "All"], ["failed,lost", "Failed"], ["preempted", "Preempted"]];
+const OUTCOMES = [
+  ["", "All"],
+  ["failed,lost", "Failed"],
+  ["preempted", "Preempted"],
+];
 
 function remarkOn({ outcome, stop_cause: cause, exit_code: code, detail }) {
   if (outcome === "failed") return detail ?? (cause ? words(cause) : `exit code ${code}`);
@@ -24,8 +28,20 @@ export function Attempts({ job, task, chooseTask }) {
   useTicking();
   const row = (attempt) =>
     tr(
-      { key: `${attempt.task} ${attempt.attempt}`, class: classes(attempt.task === task && "chosen") },
-      td(button({ class: "plain link", title: "Show its output", onClick: () => chooseTask(attempt.task) }, `Task ${attempt.task}`)),
+      {
+        key: `${attempt.task} ${attempt.attempt}`,
+        class: classes(attempt.task === task && "chosen"),
+      },
+      td(
+        button(
+          {
+            class: "plain link",
+            title: "Show its output",
+            onClick: () => chooseTask(attempt.task),
+          },
+          `Task ${attempt.task}`,
+        ),
+      ),
       td({ class: "number" }, attempt.attempt),
       td(a({ href: href("/nodes", { node: attempt.node }) }, attempt.node)),
       td({ class: "number" }, elapsed(attempt.started_at, attempt.ended_at)),
@@ -35,11 +51,20 @@ export function Attempts({ job, task, chooseTask }) {
       ),
     );
   return card(
-    { title: "Tasks", class: "attempts", tools: segments("Outcome", OUTCOMES, outcome, (each) => setPage({ outcome: each })) },
+    {
+      title: "Tasks",
+      class: "attempts",
+      tools: segments("Outcome", OUTCOMES, outcome, (each) => setPage({ outcome: each })),
+    },
     data &&
       (data.attempts.length > 0
         ? dataTable(["Task", "#Attempt", "Node", "#Time", "State"], data.attempts.map(row))
         : empty(outcome ? "No attempt ended that way" : "No task has started")),
-    h(Pager, { cursor, next: data?.next, labels: ["Previous", "Next"], go: (to) => setPage({ outcome, cursor: to }) }),
+    h(Pager, {
+      cursor,
+      next: data?.next,
+      labels: ["Previous", "Next"],
+      go: (to) => setPage({ outcome, cursor: to }),
+    }),
   );
 }

@@ -20,7 +20,9 @@ export function CancelButton({ job, done }) {
       question.current?.close();
       done();
     } catch (error) {
-      setFailure(error instanceof Problem ? error.message : "The server did not answer. Try again.");
+      setFailure(
+        error instanceof Problem ? error.message : "The server did not answer. Try again.",
+      );
     }
   };
   const { running } = job.tasks;

@@ -20,7 +20,14 @@ export function SearchField({ label, value, change }) {
       setDraft(null);
     }, TYPING_MILLIS);
   };
-  return input({ type: "search", class: "wide", placeholder: label, "aria-label": label, value: draft ?? value, onInput });
+  return input({
+    type: "search",
+    class: "wide",
+    placeholder: label,
+    "aria-label": label,
+    value: draft ?? value,
+    onInput,
+  });
 }
 
 export function queueFilter(tree, value, change) {
@@ -43,6 +50,10 @@ export function Pager({ cursor, next, go, note, labels: [back, onward] = ["Newer
   if (!cursor && !next && !note) return null;
   return footer(
     span({ class: "note" }, note),
-    div({ class: "tools" }, step(back, cursor, before.current.get(cursor)), step(onward, next, next)),
+    div(
+      { class: "tools" },
+      step(back, cursor, before.current.get(cursor)),
+      step(onward, next, next),
+    ),
   );
 }

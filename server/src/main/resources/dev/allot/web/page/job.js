@@ -16,14 +16,20 @@ import { Log } from "page/log.js";
 const { a, code, dd, div, dl, dt, h1, p, span } = tags;
 
 /** An argument as a shell would need it, so that where each one ends can be seen. */
-const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const quoted = (word) =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 function Facts({ tree, job }) {
   useTicking();
   const fact = (name, ...value) => div(dt(name), dd(...value));
   return dl(
     { class: "card facts" },
-    fact("Queue", swatch(tree.colour(job.queue)), " ", a({ href: href("/", { queue: job.queue }) }, job.queue)),
+    fact(
+      "Queue",
+      swatch(tree.colour(job.queue)),
+      " ",
+      a({ href: href("/", { queue: job.queue }) }, job.queue),
+    ),
     fact("User", job.user),
     fact(job.gang ? `Gang of ${number(job.count)}` : "Tasks", taskCounts(job)),
     fact("Each task", amounts(job.resources)),
@@ -42,22 +48,26 @@ const lastPreemption = (entry) =>
     { class: "body" },
     "It was last preempted at ",
     h(Time, { at: entry.at }),
-    " for ",
-    h(JobName, entry.claimant),
-    ` of ${entry.claimant.queue}, on the ground of ${reasonsOf(entry)}.`,
+    entry.claimant
+      ? [" for ", h(JobName, entry.claimant), ` of ${entry.claimant.queue} (${reasonsOf(entry)}).`]
+      : ` by its node: ${entry.measurement}`,
   );
 
 function Preempted({ tree, id, entries }) {
   const [selected, select] = useState(entries[0].plan);
   return card(
-    { title: "Latest preemptions", tools: a({ href: href("/preemptions", { job: id }) }, "All on the timeline") },
+    {
+      title: "Latest preemptions",
+      tools: a({ href: href("/preemptions", { job: id }) }, "All on the timeline"),
+    },
     h(LedgerTable, { entries, tree, selected, select }),
   );
 }
 
 export function JobView({ tree, route, id }) {
   const { data, problem, refresh } = useLive(`/jobs/${id}/why`);
-  if (problem) return card({ title: `Job ${id}` }, empty(problem, a({ href: href("/jobs") }, "All jobs")));
+  if (problem)
+    return card({ title: `Job ${id}` }, empty(problem, a({ href: href("/jobs") }, "All jobs")));
   if (!data) return null;
   const { job, summary, waiting } = data;
   const preemptions = merged(data.preemptions);
@@ -77,7 +87,11 @@ export function JobView({ tree, route, id }) {
       waiting && div({ class: "body" }, whyWaiting(waiting)),
       preemptions.length > 0 && lastPreemption(preemptions[0]),
     ),
-    div({ class: "job-work" }, h(Attempts, { job, task, chooseTask }), h(Log, { job, task, chooseTask })),
+    div(
+      { class: "job-work" },
+      h(Attempts, { job, task, chooseTask }),
+      h(Log, { job, task, chooseTask }),
+    ),
     preemptions.length > 0 && h(Preempted, { tree, id, entries: preemptions }),
   ];
 }

@@ -3,7 +3,17 @@ import { h } from "preact";
 import { amounts, number } from "common/format.js";
 import { useSteadyRows } from "common/hooks.js";
 import { withQuery } from "common/route.js";
-import { JobName, Time, card, dataTable, empty, none, segments, swatch, tags } from "common/view.js";
+import {
+  JobName,
+  Time,
+  card,
+  dataTable,
+  empty,
+  none,
+  segments,
+  swatch,
+  tags,
+} from "common/view.js";
 import { Pager, SearchField, queueFilter } from "page/filters.js";
 import { elapsed, jobBadge, progress } from "page/job-state.js";
 import { useLive, useTicking } from "page/live.js";
@@ -11,7 +21,17 @@ import { useLive, useTicking } from "page/live.js";
 const { code, div, p, td, tr } = tags;
 
 const PAGE = 50;
-const COLUMNS = ["#ID", "Name", "State", "Queue", "User", "Tasks", "Each task", "Submitted", "#Run time"];
+const COLUMNS = [
+  "#ID",
+  "Name",
+  "State",
+  "Queue",
+  "User",
+  "Tasks",
+  "Each task",
+  "Submitted",
+  "#Run time",
+];
 const STATES = [
   ["", "All"],
   ["pending,running", "Active"],
@@ -36,17 +56,23 @@ function JobTable({ tree, jobs }) {
       td(div({ class: "party" }, progress(job), number(job.count), job.gang && " as a gang")),
       td({ class: "muted" }, amounts(job.resources)),
       td(h(Time, { at: job.submitted_at })),
-      td({ class: "number" }, job.started_at === undefined ? none() : elapsed(job.started_at, job.ended_at)),
+      td(
+        { class: "number" },
+        job.started_at === undefined ? none() : elapsed(job.started_at, job.ended_at),
+      ),
     );
   return [
     dataTable(COLUMNS, rows.map(row), { ref }),
-    held && p({ class: "held-notice" }, "The list has changed. It will catch up when you leave it."),
+    held &&
+      p({ class: "held-notice" }, "The list has changed. It will catch up when you leave it."),
   ];
 }
 
 export function JobsView({ tree, route }) {
   const { search = "", state = "", queue = "", cursor } = route.params;
-  const { data, problem, from } = useLive(withQuery("/jobs", { search: search.trim(), state, queue, cursor, limit: PAGE }));
+  const { data, problem, from } = useLive(
+    withQuery("/jobs", { search: search.trim(), state, queue, cursor, limit: PAGE }),
+  );
   const narrow = (changes) => route.set({ ...changes, cursor: "" });
   const nothing =
     search || state || queue || cursor
@@ -57,12 +83,19 @@ export function JobsView({ tree, route }) {
       title: "Jobs",
       class: "jobs",
       tools: [
-        h(SearchField, { label: "Search by id, name or command", value: search, change: (text) => narrow({ search: text }) }),
+        h(SearchField, {
+          label: "Search by id, name or command",
+          value: search,
+          change: (text) => narrow({ search: text }),
+        }),
         segments("State", STATES, state, (each) => narrow({ state: each })),
         queueFilter(tree, queue, (each) => narrow({ queue: each })),
       ],
     },
-    problem ? empty(problem) : data && (data.jobs.length > 0 ? h(JobTable, { key: from, tree, jobs: data.jobs }) : nothing),
+    problem
+      ? empty(problem)
+      : data &&
+          (data.jobs.length > 0 ? h(JobTable, { key: from, tree, jobs: data.jobs }) : nothing),
     h(Pager, { cursor, next: data?.next, go: (to) => route.set({ cursor: to }) }),
   );
 }

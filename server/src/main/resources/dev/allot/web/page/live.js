@@ -47,7 +47,9 @@ export function useLive(path) {
 
   async function fetchOnce(signal) {
     try {
-      const response = await call(path, { signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLIS)]) });
+      const response = await call(path, {
+        signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLIS)]),
+      });
       const text = await response.text();
       if (signal.aborted || shown.current === path + text) return;
       setState({ data: JSON.parse(text), from: path });

@@ -4,7 +4,8 @@ export const MOST_LINES = 2000;
 const LONGEST_LINE = 4000;
 
 /** A terminal's colour and cursor sequences, titles and bells, which mean nothing here. */
-const CONTROLS = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]/g;
+const CONTROLS =
+  /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f]/g;
 
 /** A progress bar redraws its line after a carriage return; only the last drawing counts. */
 const lastDrawing = (raw) => raw.slice(raw.lastIndexOf("\r", raw.length - 2) + 1);

@@ -64,7 +64,9 @@ function Output({ job, task }) {
     (box.scrollHeight - box.scrollTop - box.clientHeight > 4 ||
       (!selection.isCollapsed && box.contains(selection.anchorNode)));
   if (!reading) {
-    drawn.current = log.text.lines.map((line) => div({ key: line.id, class: line.source }, textOf(line)));
+    drawn.current = log.text.lines.map((line) =>
+      div({ key: line.id, class: line.source }, textOf(line)),
+    );
   }
   const toEnd = () => (view.current.scrollTop = view.current.scrollHeight);
   useLayoutEffect(() => {
@@ -84,12 +86,30 @@ function Output({ job, task }) {
   const state = reading ? "Paused while you read" : log.over ? "The task is over" : "Following";
   return [
     div(
-      { ref: view, class: "log", tabindex: 0, role: "log", "aria-live": "off", "aria-label": `Output of task ${task}`, onScroll: changed },
-      drawn.current.length > 0 ? drawn.current : div({ class: "faint" }, log.over ? "It wrote nothing." : "No output yet."),
+      {
+        ref: view,
+        class: "log",
+        tabindex: 0,
+        role: "log",
+        "aria-live": "off",
+        "aria-label": `Output of task ${task}`,
+        onScroll: changed,
+      },
+      drawn.current.length > 0
+        ? drawn.current
+        : div({ class: "faint" }, log.over ? "It wrote nothing." : "No output yet."),
     ),
     footer(
-      span({ class: "note" }, log.problem ?? state, log.text.dropped > 0 && ` · the last ${number(MOST_LINES)} lines`),
-      div({ class: "tools" }, button({ onClick: resume }, "Go to the end"), button({ onClick: save }, "Download")),
+      span(
+        { class: "note" },
+        log.problem ?? state,
+        log.text.dropped > 0 && ` · the last ${number(MOST_LINES)} lines`,
+      ),
+      div(
+        { class: "tools" },
+        button({ onClick: resume }, "Go to the end"),
+        button({ onClick: save }, "Download"),
+      ),
     ),
   ];
 }
@@ -104,7 +124,16 @@ export function Log({ job, task, chooseTask }) {
     job.count > 1 &&
     label(
       "Task",
-      input({ type: "number", min: 0, max: job.count - 1, ref: field, onChange: (event) => chooseTask(event.target.value) }),
+      input({
+        type: "number",
+        min: 0,
+        max: job.count - 1,
+        ref: field,
+        onChange: (event) => chooseTask(event.target.value),
+      }),
     );
-  return card({ title: "Output", class: "output", tools }, h(Output, { key: task, job: job.id, task }));
+  return card(
+    { title: "Output", class: "output", tools },
+    h(Output, { key: task, job: job.id, task }),
+  );
 }

@@ -97,7 +97,9 @@ function Console() {
     topBar(path, away, () => content.current.focus()),
     main(
       { ref: content, tabindex: -1, class: classes(away !== null && "stale") },
-      tree ? h(view, { key: route.path, tree, route, id }) : queues.problem && empty(queues.problem),
+      tree
+        ? h(view, { key: route.path, tree, route, id })
+        : queues.problem && empty(queues.problem),
     ),
   ];
 }

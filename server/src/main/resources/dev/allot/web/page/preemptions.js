@@ -1,7 +1,6 @@
 // The ledger, live and filtered by the server.
 import { h } from "preact";
-import { words } from "common/format.js";
-import { REASONS } from "common/ledger.js";
+import { REASONS, reasonLabel } from "common/ledger.js";
 import { Preemptions } from "common/preemptions.js";
 import { withQuery } from "common/route.js";
 import { empty, segments, tags } from "common/view.js";
@@ -18,11 +17,14 @@ export function PreemptionsView({ tree, route }) {
   const page = useLive(withQuery("/preemptions", { ...filter, cursor, limit: PAGE }));
   const sums = useLive(withQuery("/preemptions/sums", filter));
   const narrow = (changes) => route.set({ ...changes, cursor: "", plan: "" });
-  const reasons = [["", "All"], ...REASONS.map((each) => [each, capital(words(each))])];
+  const reasons = [["", "All"], ...REASONS.map((each) => [each, capital(reasonLabel(each))])];
   const nothing =
     queue || reason || job || cursor
       ? empty("No preemption matches")
-      : empty("Nothing has been preempted", "When a queue takes back room that it lent, the record appears here.");
+      : empty(
+          "Nothing has been preempted",
+          "When a queue takes back room that it lent, the record appears here.",
+        );
   return h(Preemptions, {
     tree,
     route,
@@ -30,7 +32,11 @@ export function PreemptionsView({ tree, route }) {
     page: page.from,
     sums: sums.data?.queues,
     tools: [
-      job && tags.button({ title: "Show every job's", onClick: () => narrow({ job: "" }) }, `Job ${job} ×`),
+      job &&
+        tags.button(
+          { title: "Show every job's", onClick: () => narrow({ job: "" }) },
+          `Job ${job} ×`,
+        ),
       segments("Reason", reasons, reason, (each) => narrow({ reason: each })),
       queueFilter(tree, queue, (each) => narrow({ queue: each })),
     ],

@@ -34,12 +34,21 @@ const describeFailure = ({ at, line, check, message }) =>
 
 const notes = (title, some, describe = String) =>
   some.total > 0 &&
-  card({ title, note: partOf(some, "first") }, ul({ class: "body notes" }, some.shown.map((text) => li(describe(text)))));
+  card(
+    { title, note: partOf(some, "first") },
+    ul(
+      { class: "body notes" },
+      some.shown.map((text) => li(describe(text))),
+    ),
+  );
 
 function waiting() {
   const jobs = Object.entries(data.waiting);
   const explain = ([job, why]) => div({ class: "waiter" }, h3(job), whyWaiting(why));
-  return jobs.length > 0 && card({ title: "Still waiting at the end" }, div({ class: "body" }, jobs.map(explain)));
+  return (
+    jobs.length > 0 &&
+    card({ title: "Still waiting at the end" }, div({ class: "body" }, jobs.map(explain)))
+  );
 }
 
 function preemptions(route) {
@@ -67,12 +76,23 @@ function Report() {
     missing: ["No history", `A report charts its ${number(data.busiest.length)} busiest queues.`],
   };
   return [
-    header({ class: "top" }, div({ class: "row" }, brand(), span({ class: "muted" }, "Simulation"), div({ class: "end" }, h(ThemeButton)))),
+    header(
+      { class: "top" },
+      div(
+        { class: "row" },
+        brand(),
+        span({ class: "muted" }, "Simulation"),
+        div({ class: "end" }, h(ThemeButton)),
+      ),
+    ),
     main(
       div(
         { class: "about" },
         h1(data.about || "Simulation"),
-        p(`Figures are those at the end, after ${duration(data.until)} of simulated time.`, verdict()),
+        p(
+          `Figures are those at the end, after ${duration(data.until)} of simulated time.`,
+          verdict(),
+        ),
       ),
       notes("Failed checks", data.failures, describeFailure),
       h(Overview, { tree, route, charts }),
@@ -85,4 +105,7 @@ function Report() {
   ];
 }
 
-render(h(Setting.Provider, { value: { clock: virtualClock } }, h(Report)), document.getElementById("app"));
+render(
+  h(Setting.Provider, { value: { clock: virtualClock } }, h(Report)),
+  document.getElementById("app"),
+);
