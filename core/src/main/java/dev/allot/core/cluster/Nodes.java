@@ -1,5 +1,8 @@
 package dev.allot.core.cluster;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.core.node.NodeSpec;
@@ -22,8 +25,9 @@ public final class Nodes {
   private final Pool pool;
   private final Dimensions dimensions;
   private final Changes changes;
-  private final Map<String, Node> byName = new LinkedHashMap<>();
-  private final Map<Map.Entry<String, String>, Set<Node>> byLabel = new HashMap<>();
+  private final Map<String, Node> byName = new HashMap<>();
+  private final Map<Map.Entry<String, String>, List<Node>> byLabel = new HashMap<>();
+ private final List<Node> inOrder = new ArrayList<>();
   private final RoomIndex byRoom = new RoomIndex();
   private final Amounts capacity = new Amounts();
   private int reachable;
@@ -38,8 +42,7 @@ public final class Nodes {
   }
 
   /** In the order of joining. */
-  public Collection<Node> all() {
-    return Collections.unmodifiableCollection(byName.values());
+  public List<Node> all() { return Collections.unmodifiableList(inOrder);
   }
 
   public int size() {
@@ -51,15 +54,15 @@ public final class Nodes {
   }
 
   /**
-   * A set that includes every node meeting the constraints: those with the rarest of the labels.
+   * A list that includes every node meeting the constraints: those with the rarest of the labels.
    */
-  public Collection<Node> mayMatch(Map<String, String> constraints) {
-    Collection<Node> fewest = byName.values();
+  public List<Node> mayMatch(Map<String, String> constraints) {
+    List<Node> fewest = inOrder;
     for (Map.Entry<String, String> constraint : constraints.entrySet()) {
-      Set<Node> labelled = byLabel.getOrDefault(constraint, Set.of());
+      List<Node> labelled = byLabel.getOrDefault(constraint, List.of());
       fewest = labelled.size() < fewest.size() ? labelled : fewest;
     }
-    return Collections.unmodifiableCollection(fewest);
+    return Collections.unmodifiableList(fewest);
   }
 
   public RoomIndex byRoom() {
@@ -107,17 +110,20 @@ public final class Nodes {
   }
 
   void join(NodeSpec spec) {
-    Node node = byName.computeIfAbsent(spec.name(), _ -> new Node(spec, joined++, pool));
-    withdraw(node);
+    Node node = byName.get(spec.name());
+    if (node == null) {
+      node = new Node(spec, joined++, pool);
+      byName.put(spec.name(), node);
+      inOrder.add(node);
+    } else {
+      withdraw(node);
+    }
     node.spec = spec;
     node.capacity = pool == Pool.LENT ? new Amounts() : dimensions.amounts(spec.resources());
     capacity.add(node.capacity, 1);
-    spec.labels()
-        .forEach(
-            (label, value) ->
-                byLabel
-                    .computeIfAbsent(Map.entry(label, value), _ -> new LinkedHashSet<>())
-                    .add(node));
+    for (Map.Entry<String, String> label : spec.labels().entrySet()) {
+      byLabel.computeIfAbsent(Map.Entry.copyOf(label), _ -> new ArrayList<>()).add(node);
+    }
     refresh(node);
     changes.roomGained(node);
   }
@@ -126,6 +132,7 @@ public final class Nodes {
     setReachable(node, false);
     withdraw(node);
     byName.remove(node.name());
+ inOrder.remove(node);
     lost++;
   }
 
@@ -140,7 +147,7 @@ public final class Nodes {
   private void withdraw(Node node) {
     capacity.add(node.capacity, -1);
     for (Map.Entry<String, String> label : node.spec.labels().entrySet()) {
-      Set<Node> labelled = byLabel.get(label);
+      List<Node> labelled = byLabel.get(label);
       if (labelled != null && labelled.remove(node) && labelled.isEmpty()) {
         byLabel.remove(label);
       }

@@ -136,7 +136,7 @@ public sealed interface Blocker extends Finding {
       implements Blocker {
     @Override
     public String describe() {
-      return "%s less than %s free; the largest gap is %s, on %s."
+      return "%s less than %s free; the most free on any is %s, on %s."
           .formatted(
               Words.count(nodes, "node", "has", "have"),
               Words.amount(resource, needed),

@@ -1,5 +1,7 @@
 package dev.allot.core.explain;
 
+import dev.allot.core.reservation.Reserved;
+
 import dev.allot.core.Millis;
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Cluster;
@@ -166,7 +168,7 @@ public final class Explainer {
     preemption.addAll(prospects.find());
     Reservation byTimeLimits =
         ahead.isEmpty() && cluster.attempts().anyHasTimeLimit()
-            ? new RoomForecast(job, List.of()).earliest(eligible)
+            ? new RoomForecast(job, new Reserved()).earliest(eligible)
             : null;
     return Math.min(
         prospects.startsBy(), byTimeLimits == null ? Millis.NEVER : byTimeLimits.startsAt());

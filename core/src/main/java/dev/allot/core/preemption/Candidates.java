@@ -1,5 +1,7 @@
 package dev.allot.core.preemption;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.core.Millis;
@@ -38,13 +40,17 @@ final class Candidates {
     this.limits = Fit.limitsOn(claimant);
   }
 
-  static Candidates find(
-      Job claimant, Judge judge, Collection<Queue> leaves, long now, boolean mayErase) {
+  static Candidates find(Job claimant, Judge judge, Stream<Task> tasks, long now, boolean mayErase) {
     Candidates candidates = new Candidates(claimant);
-    for (Queue leaf : leaves) {
+    // The launched tasks of one job are all alike to the judge.
+    Map<Job, Ruling> rulings = new HashMap<>();
+    tasks.forEach(task -> {
       candidates.examined++;
-      leaf.runningJobs().forEach(job -> candidates.examine(job, judge, now, mayErase));
-    }
+      Victim victim = task.liveMembers() == 0 ? null : new Victim(task);
+      if (victim != null && (victim.launched || mayErase) && candidates.isWorthTaking(victim)) {
+        candidates.admit(victim, victim.launched ? rulings.computeIfAbsent(victim.job, _ -> judge.rule(victim)) : judge.rule(victim), now);
+      }
+    });
     return candidates;
   }
 
@@ -83,24 +89,14 @@ final class Candidates {
 
   /** Sets each victim's cost. It must be repeated when the grounds change, or a rank is emptied. */
   void price(Grounds grounds, Draft draft, Amounts capacity, long now) {
-    Job priced = null;
-    double share = 0;
-    int ranksBelow = 0;
+    Map<Job, Cost> classes = new HashMap<>();
     for (Victim victim : all) {
-      if (!victim.job.equals(priced)) {
-        priced = victim.job;
-        share = capacity.dominantShareOf(priced.request()::get);
-        ranksBelow = ranksRunningBelow(priced, draft);
-      }
       long unsaved = 0;
       for (Attempt member : victim.members) {
         unsaved += now - member.savedAt();
       }
-      boolean foreign = grounds.ownQueueFirst() && !victim.job.queue().equals(claimant.queue());
-      victim.cost =
-          victim.launched
-              ? new Cost(foreign, ranksBelow, share * unsaved, victim.members.size(), 0)
-              : new Cost(false, 0, 0, 0, 1);
+      Cost loss = new Cost(false, 0, capacity.dominantShareOf(victim.job.request()::get) * unsaved, victim.members.size(), 0);
+      victim.cost = victim.launched ? classes.computeIfAbsent(victim.job, job -> classOf(job, claimant, grounds, draft)).plus(loss) : Cost.ERASURE;
     }
     underLimits.sort(
         Comparator.<Victim, Cost>comparing(victim -> victim.cost, Cost::compareClass)
@@ -109,34 +105,21 @@ final class Candidates {
             .thenComparing(Victim.NEWEST_FIRST));
   }
 
-  private static int ranksRunningBelow(Job job, Draft draft) {
+  /** The part of a cost that comes before lost work, which all of a job's tasks share. */
+ static Cost classOf(Job job, Job claimant, Grounds grounds, Draft draft) {
     int ranks = 0;
     for (Cohort lower : job.queue().ranks().headMap(job.rank()).values()) {
       ranks += draft.runningAttempts(lower.account()) > 0 ? 1 : 0;
     }
-    return ranks;
+    return new Cost(grounds.ownQueueFirst() && !job.queue().equals(claimant.queue()), ranks, 0, 0, 0);
   }
 
-  private void examine(Job job, Judge judge, long now, boolean mayErase) {
-    // The tasks of one job differ to the judge only in whether they were launched.
-    Ruling launchedRuling = null;
-    for (Task task : job.tasks()) {
-      examined++;
-      Victim victim = task.liveMembers() == 0 ? null : new Victim(task);
-      if (victim == null || !(victim.launched || mayErase) || !isWorthTaking(victim)) {
-        continue;
-      }
-      Ruling ruling =
-          victim.launched && launchedRuling != null ? launchedRuling : judge.rule(victim);
-      launchedRuling = victim.launched ? ruling : launchedRuling;
-      if (ruling instanceof Ruling.Take && victim.launched) {
-        ruling = requireNonNullElse(shieldOf(victim, now), ruling);
-      }
-      if (ruling instanceof Ruling.Shield shield) {
-        shielded.merge(shield, victim.members.size(), Integer::sum);
-      } else {
-        add(victim);
-      }
+  private void admit(Victim victim, Ruling ruling, long now) {
+    Ruling.Shield shield = ruling instanceof Ruling.Shield given ? given : victim.launched ? shieldOf(victim, now) : null;
+    if (shield == null) {
+      add(victim);
+    } else {
+      shielded.merge(shield, victim.members.size(), Integer::sum);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.allot.core.preemption;
 
+import java.util.Collections;
+
 import dev.allot.core.placement.Fit;
 import dev.allot.core.resource.Amounts;
 import java.util.ArrayList;
@@ -19,6 +21,21 @@ import org.jspecify.annotations.Nullable;
 final class CheapestSet {
   /** With more candidates, the steps would be spent in one corner of the search. */
   private static final int MOST_TO_BRANCH_ON = 256;
+
+  /** A candidate and the part of what is missing that it frees. Twins sort next to each other. */
+  private record Rated(Victim victim, double use) implements Comparable<Rated> {
+    @Override
+    public int compareTo(Rated other) {
+      Cost cost = victim.cost;
+      Cost otherCost = other.victim.cost;
+      int order = cost.compareClass(otherCost);
+      order = order != 0 ? order : Double.compare(cost.lostWork() / use, otherCost.lostWork() / other.use);
+      order = order != 0 ? order : Double.compare(cost.victims() / use, otherCost.victims() / other.use);
+      order = order != 0 ? order : Long.compare(other.victim.job.id(), victim.job.id());
+      order = order != 0 ? order : Long.compare(victim.firstNode().ordinal(), other.victim.firstNode().ordinal());
+      return order != 0 ? order : Victim.NEWEST_FIRST.compare(victim, other.victim);
+    }
+  }
 
   private final Judge judge;
   private final Fit chosen;
@@ -94,7 +111,6 @@ final class CheapestSet {
 
   /** Keeps the useful candidates, ordered by the work that each loses for the good it does. */
   private void admit(Collection<Victim> among, int dimensions) {
-    record Rated(Victim victim, double use) {}
     Amounts missing = Amounts.of(dimensions, chosen::missing);
     List<Rated> rated = new ArrayList<>();
     for (Victim victim : among) {
@@ -104,13 +120,7 @@ final class CheapestSet {
         victim.leave(hoped);
       }
     }
-    rated.sort(
-        Comparator.<Rated, Cost>comparing(each -> each.victim().cost, Cost::compareClass)
-            .thenComparingDouble(each -> each.victim().cost.lostWork() / each.use())
-            .thenComparingDouble(each -> each.victim().cost.victims() / each.use())
-            .thenComparingLong(each -> -each.victim().job.id())
-            .thenComparingLong(each -> each.victim().members.getFirst().node().ordinal())
-            .thenComparing(Rated::victim, Victim.NEWEST_FIRST));
+    Collections.sort(rated);
     rated.forEach(each -> candidates.add(each.victim()));
 
     leastLossPerUnit = new double[candidates.size() + 1][dimensions];
@@ -130,7 +140,9 @@ final class CheapestSet {
   private @Nullable List<Victim> greedy() {
     List<Victim> taken = new ArrayList<>();
     for (Victim victim : candidates) {
-      if (victim.helps(chosen) && judge.takeAll(List.of(victim))) {
+      if (chosen.isMet()) {
+        break;
+      } else if (victim.helps(chosen) && judge.takeAll(List.of(victim))) {
         taken.add(victim);
         victim.leave(chosen);
       }

@@ -1,5 +1,9 @@
 package dev.allot.core.preemption;
 
+import dev.allot.core.cluster.Attempt;
+import java.util.stream.Stream;
+import dev.allot.core.cluster.Task;
+
 import dev.allot.core.Millis;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
@@ -68,9 +72,21 @@ public final class Search {
     Grounds strongest = rules.atBest(job, now);
     List<Queue> leaves =
         strongest.reachesOtherQueues() ? cluster.queues().leaves() : List.of(job.queue());
-    Candidates candidates =
-        Candidates.find(job, new Judge(job, strongest, new Draft(), rules), leaves, now, mayErase);
+    Judge judge = new Judge(job, strongest, new Draft(), rules);
     List<Node> eligible = Misfit.eligibleNodes(job, cluster.nodes());
+    List<Node> shortlist = Shortlist.of(job, strongest, judge, leaves, eligible);
+    if (shortlist != null) {
+      Stream<Task> there = shortlist.stream().flatMap(node -> node.attempts().stream()).map(Attempt::task).distinct();
+      Result result = plan(Candidates.find(job, judge, there, now, mayErase), shortlist, mostTasks);
+      if (result.failedOn().isEmpty()) {
+        return result;
+      }
+    }
+    Stream<Task> anywhere = leaves.stream().flatMap(leaf -> leaf.runningJobs().stream()).flatMap(other -> other.tasks().stream());
+    return plan(Candidates.find(job, judge, anywhere, now, mayErase), eligible, mostTasks);
+  }
+
+  private Result plan(Candidates candidates, List<Node> eligible, int mostTasks) {
 
     Series series =
         withoutSpares(planSeries(candidates, eligible, mostTasks), candidates, eligible, mostTasks);

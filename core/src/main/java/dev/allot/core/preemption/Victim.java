@@ -1,5 +1,7 @@
 package dev.allot.core.preemption;
 
+import dev.allot.core.cluster.Node;
+
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Gpus;
 import dev.allot.core.cluster.Job;
@@ -35,7 +37,11 @@ final class Victim {
     this.launched = members.getFirst().stage() != Stage.PENCILLED;
   }
 
-  long holds(int dimension) {
+  Node firstNode() {
+ return members.getFirst().node();
+ }
+
+ long holds(int dimension) {
     return job.request().get(dimension) * members.size();
   }
 
@@ -47,7 +53,7 @@ final class Victim {
     return job.equals(other.job)
         && sameDevices
         && cost.equals(other.cost)
-        && members.getFirst().node().equals(other.members.getFirst().node());
+        && firstNode().equals(other.firstNode());
   }
 
   void leave(Fit fit) {

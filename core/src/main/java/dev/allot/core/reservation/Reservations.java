@@ -40,10 +40,10 @@ public final class Reservations {
 
   private static final long KEEP_NODES_FOR = 30 * Millis.SECOND;
 
-  /**
-   * Nodes and attempts that one pass may look at; the leaves latest in fair order then go without.
-   */
-  private static final long MOST_WORK = 200_000;
+  /** What one pass may look at, in nodes and attempts and in leaves; those latest in fair order then go without. */
+  private static final long MOST_WORK = 100_000;
+
+ private static final int MOST_LEAVES = 32;
 
   /** The nodes last chosen for a leaf's first blocked task; none, if the search failed. */
   private record Choice(long job, long madeAt, int turn, List<Node> nodes) {}
@@ -54,7 +54,7 @@ public final class Reservations {
   private final Map<Queue, Choice> starved = new HashMap<>();
   private final Deque<Job> blocked = new ArrayDeque<>();
   private final Set<Queue> served = new HashSet<>();
-  private final List<Reservation> made = new ArrayList<>();
+  private Reserved made = new Reserved();
   private Amounts idled = new Amounts();
 
   private long work;
@@ -70,7 +70,7 @@ public final class Reservations {
   public void clear() {
     blocked.clear();
     served.clear();
-    made.clear();
+    made = new Reserved();
     idled = new Amounts();
 
     work = 0;
@@ -91,12 +91,12 @@ public final class Reservations {
     while (!blocked.isEmpty()) {
       reserve(blocked.remove());
     }
-    if (made.isEmpty()) {
+    if (made.all().isEmpty()) {
       return List.of();
     }
     // A guarantee protects a queue from others, not from its own earlier tasks.
     int coveredDepth = coverage.depthCoveringNext(job, Coverage.Uses.PRESENT);
-    return made.stream()
+    return made.all().stream()
         .filter(
             each ->
                 each.outlastedBy(job, cluster.now())
@@ -119,7 +119,7 @@ public final class Reservations {
   }
 
   public void noteStarted(Job job, List<Node> placement) {
-    for (Reservation reservation : made) {
+    for (Reservation reservation : made.all()) {
       if (reservation.outlastedBy(job, cluster.now())) {
         reservation.charge(job, placement);
       }
@@ -127,7 +127,7 @@ public final class Reservations {
   }
 
   private void reserve(Job job) {
-    if (job.readyCount() == 0 || served.contains(job.queue()) || work > MOST_WORK) {
+    if (job.readyCount() == 0 || served.contains(job.queue()) || served.size() == MOST_LEAVES || work > MOST_WORK) {
       return;
     }
     long starvedFor =
@@ -168,7 +168,7 @@ public final class Reservations {
         return again;
       }
     }
-    Reservation found = forecast.earliest(sample(job, eligible(job)));
+    Reservation found = forecast.earliest(candidates(job, 0));
     timed.put(job.queue(), choice(job, 0, found));
     return found;
   }
@@ -187,7 +187,7 @@ public final class Reservations {
     Amounts withThis = found.idled();
     withThis.add(idled, 1);
     boolean mayExceed =
-        turn % 2 == 0 && made.stream().allMatch(each -> each.startsAt() != Millis.NEVER);
+        turn % 2 == 0 && made.all().stream().allMatch(each -> each.startsAt() != Millis.NEVER);
     if (!mayExceed && cluster.nodes().capacity().dominantShareOf(withThis::get) > MOST_IDLE) {
       return null;
     }
@@ -201,9 +201,9 @@ public final class Reservations {
     if (last != null && last.job() == job.id()) {
       found =
           forecast.nearest(
-              last.turn() == turn ? stillEligible(job, last) : otherThan(last, eligible(job)));
+              last.turn() == turn ? stillEligible(job, last) : otherThan(last, candidates(job, turn)));
     }
-    found = found != null ? found : forecast.nearest(eligible(job));
+    found = found != null ? found : forecast.nearest(candidates(job, turn));
     starved.put(job.queue(), choice(job, turn, found));
     return found;
   }
@@ -213,9 +213,19 @@ public final class Reservations {
         job.id(), cluster.now(), turn, found == null ? List.of() : List.copyOf(found.nodes()));
   }
 
-  private List<Node> eligible(Job job) {
-    work += cluster.nodes().size();
-    return Misfit.eligibleNodes(job, cluster.nodes());
+  /** On a large cluster, a window of them. It stays put for a job and a turn, so its start only comes nearer. */
+  private List<Node> candidates(Job job, int turn) {
+    List<Node> nodes = cluster.nodes().mayMatch(job.spec().constraints());
+    int wanted = job.spec().same() == null ? FEW_NODES + 4 * job.width() : nodes.size();
+    long from = nodes.size() <= wanted ? 0 : (job.id() + turn) * wanted;
+    List<Node> eligible = new ArrayList<>();
+    for (int i = 0; i < nodes.size() && eligible.size() < wanted; i++, work++) {
+      Node node = nodes.get((int) ((from + i) % nodes.size()));
+      if (Misfit.isEligible(job, node)) {
+        eligible.add(node);
+      }
+    }
+    return eligible;
   }
 
   private static List<Node> stillEligible(Job job, Choice choice) {
@@ -225,15 +235,5 @@ public final class Reservations {
   private static List<Node> otherThan(Choice choice, List<Node> nodes) {
     Set<Node> tried = new HashSet<>(choice.nodes());
     return nodes.stream().filter(node -> !tried.contains(node)).toList();
-  }
-
-  /** The same window for a job each time, so that its start can only come nearer. */
-  private static List<Node> sample(Job job, List<Node> nodes) {
-    int size = FEW_NODES + 4 * job.width();
-    if (nodes.size() <= size || job.spec().same() != null) {
-      return nodes;
-    }
-    int from = (int) (job.id() * size % (nodes.size() - size));
-    return nodes.subList(from, from + size);
   }
 }

@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RoomForecast {
   private final Job job;
-  private final List<Reservation> earlier;
+  private final Reserved earlier;
   private final List<Limit> limits;
   private long work;
 
-  public RoomForecast(Job job, List<Reservation> earlier) {
+  public RoomForecast(Job job, Reserved earlier) {
     this.job = job;
     this.earlier = earlier;
     this.limits = Fit.limitsOn(job);
@@ -155,7 +155,7 @@ public final class RoomForecast {
   }
 
   private Room lessReserved(Node node, Room room) {
-    earlier.forEach(
+    earlier.on(node).forEach(
         reservation ->
             room.amounts().add(reservation.job().request(), -reservation.membersOn(node)));
     return room;
@@ -167,7 +167,7 @@ public final class RoomForecast {
         limit.amount()
             - account.occupied(limit.dimension())
             - account.amount(Stage.HELD, limit.dimension());
-    for (Reservation reservation : earlier) {
+    for (Reservation reservation : earlier.all()) {
       headroom -= Fit.charge(reservation.job(), limit) * reservation.job().width();
     }
     return headroom;
