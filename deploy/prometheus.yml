@@ -9,7 +9,7 @@ rule_files:
 scrape_configs:
   - job_name: allot
     authorization:
-      # Beside this file, and readable by Prometheus alone: allot token create --role admin
+      # Beside this file, and readable by Prometheus alone: allot token create --role viewer
       credentials_file: allot.token
     static_configs:
       - targets: ['127.0.0.1:7470']

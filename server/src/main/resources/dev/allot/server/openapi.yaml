@@ -891,6 +891,6 @@ components:
     Policy:
       enum: [fifo, fair, short_first]
     Role:
-      enum: [admin, agent]
+      enum: [admin, viewer, agent]
     LogPieceSource:
       enum: [stdout, stderr, allot]

@@ -39,6 +39,32 @@ class AccessTest extends ServerFixture {
   }
 
   @Test
+  void aViewersTokenOpensOnlyTheMetrics() {
+    String token = api.send("POST", "tokens", "role: viewer").as(TokenIssued.class).token();
+
+    Stream<String> answered =
+        server.routes().all().stream()
+            .filter(route -> !route.open())
+            .filter(
+                route ->
+                    api.send(
+                                api.anonymous(route.path().replace("{id}", "1"))
+                                    .method(
+                                        route.method().name(), HttpRequest.BodyPublishers.noBody())
+                                    .header("Authorization", "Bearer " + token))
+                            .status()
+                        != 403)
+            .map(Routes.Route::path);
+    assertThat(answered)
+        .containsExactlyInAnyOrder("/metrics", "/metrics/snapshot", "/vars", "/vars.json", "/jmx");
+    assertThatThrownBy(() -> new FakeAgent(api, token))
+        .cause()
+        .isInstanceOfSatisfying(
+            WebSocketHandshakeException.class,
+            e -> assertThat(e.getResponse().statusCode()).isEqualTo(403));
+  }
+
+  @Test
   void theAgentsSocketWantsAToken() throws Exception {
     String token = api.send("POST", "tokens", "role: agent").as(TokenIssued.class).token();
     restart();

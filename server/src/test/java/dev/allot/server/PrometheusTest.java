@@ -8,6 +8,7 @@ import dev.allot.api.format.Document;
 import dev.allot.api.format.Mapping;
 import dev.allot.api.format.Value;
 import dev.allot.api.wire.Json;
+import dev.allot.api.wire.TokenIssued;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -76,7 +77,9 @@ class PrometheusTest extends ServerFixture {
 
   private Path configure() throws IOException {
     Files.copy(DEPLOY.resolve("alerts.yml"), temporary.resolve("alerts.yml"));
-    Files.copy(data.resolve("admin.token"), temporary.resolve("allot.token"));
+    Files.writeString(
+        temporary.resolve("allot.token"),
+        api.send("POST", "tokens", "role: viewer").as(TokenIssued.class).token());
     return Files.writeString(
         temporary.resolve("prometheus.yml"),
         Files.readString(DEPLOY.resolve("prometheus.yml"))

@@ -4,6 +4,8 @@ package dev.allot.api.wire;
 public enum Role {
   /** Everything. */
   ADMIN,
+  /** Only the metrics, for collectors. */
+  VIEWER,
   /** Only the agent's socket. */
   AGENT
 }

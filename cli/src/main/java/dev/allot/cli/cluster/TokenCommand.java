@@ -16,7 +16,11 @@ public final class TokenCommand {
       description = "Print a new token. The server keeps only its hash.",
       footer = {"", "Example:", "  (umask 077; allot token create --role agent > agent.token)"})
   static final class Create implements Runnable {
-    @Option(names = "--role", required = true, paramLabel = "ROLE", description = "agent or admin.")
+    @Option(
+        names = "--role",
+        required = true,
+        paramLabel = "ROLE",
+        description = "agent, viewer (metrics only) or admin.")
     private String role = "";
 
     @Option(names = "--json", description = "Print JSON.")

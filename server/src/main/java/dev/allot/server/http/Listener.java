@@ -56,7 +56,7 @@ public final class Listener implements AutoCloseable {
                       route ->
                           config.routes.addHttpHandler(
                               route.method(), route.path(), context -> serve(route, context)));
-              config.routes.wsBeforeUpgrade(context -> roleOf(context));
+              config.routes.wsBeforeUpgrade(context -> require(Role.AGENT, context));
               config.routes.ws(Protocol.PATH, agentSocket);
               handleFailures(config.routes);
             });
@@ -88,18 +88,25 @@ public final class Listener implements AutoCloseable {
   private void serve(Routes.Route route, Context context) throws IOException, InterruptedException {
     // Logs and names are users' text, which a browser must never take for a page.
     context.header("X-Content-Type-Options", "nosniff");
-    if (!route.open() && roleOf(context) != Role.ADMIN) {
-      throw new ApiError(
-          HttpStatus.FORBIDDEN,
-          "Authorization",
-          "an agent's token is good only for " + Protocol.PATH);
+    Role role = route.role();
+    if (role != null) {
+      require(role, context);
     }
     route.action().answer(new Call(context, route.parameters()));
   }
 
-  private Role roleOf(Context context) {
+  /** An admin may do what any role may. */
+  private void require(Role needed, Context context) {
     String header = context.header("Authorization");
-    return tokens.roleOf(header).orElseThrow(() -> unauthorized(header));
+    Role role = tokens.roleOf(header).orElseThrow(() -> unauthorized(header));
+    if (role != needed && role != Role.ADMIN) {
+      throw new ApiError(
+          HttpStatus.FORBIDDEN,
+          "Authorization",
+          role == Role.AGENT
+              ? "an agent's token is good only for " + Protocol.PATH
+              : "a viewer's token is good only for the metrics");
+    }
   }
 
   private static ApiError unauthorized(@Nullable String header) {

@@ -46,11 +46,11 @@ public final class MetricRoutes {
   }
 
   public void addTo(Routes routes) {
-    routes.get("/metrics", this::prometheus, "nodes");
-    routes.get("/metrics/snapshot", this::snapshot, Scrape.TIMEOUT);
-    routes.get("/vars", this::vars);
-    routes.get("/vars.json", this::varsJson, "pretty");
-    routes.get("/jmx", this::jmx, "qry");
+    routes.metrics("/metrics", this::prometheus, "nodes");
+    routes.metrics("/metrics/snapshot", this::snapshot, Scrape.TIMEOUT);
+    routes.metrics("/vars", this::vars);
+    routes.metrics("/vars.json", this::varsJson, "pretty");
+    routes.metrics("/jmx", this::jmx, "qry");
   }
 
   private void prometheus(Call call) throws IOException {
