@@ -73,11 +73,15 @@ class LargeClusterTest {
 
   @Test
   void aClaimAmongVeryManyTasksStillTakesTheLowestRank() {
-    long low = cluster.submit(job("borrower", 0.05).count(20).priority(-1).constraints(Map.of("node", "n7")));
+    long low =
+        cluster.submit(
+            job("borrower", 0.05).count(20).priority(-1).constraints(Map.of("node", "n7")));
     cluster.at(100).submit(job("borrower", 0.05).count(NODES * 300 - 20));
     cluster.at(200).submit(job("owner", 1));
 
-    assertThat(cluster.events(Event.Preempting.class)).hasSize(20).allMatch(notice -> notice.attempt().job() == low);
+    assertThat(cluster.events(Event.Preempting.class))
+        .hasSize(20)
+        .allMatch(notice -> notice.attempt().job() == low);
   }
 
   @Test

@@ -1,21 +1,16 @@
 package dev.allot.core.cluster;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Amounts;
 import dev.allot.core.resource.Dimensions;
 import dev.allot.core.resource.Resources;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +22,7 @@ public final class Nodes {
   private final Changes changes;
   private final Map<String, Node> byName = new HashMap<>();
   private final Map<Map.Entry<String, String>, List<Node>> byLabel = new HashMap<>();
- private final List<Node> inOrder = new ArrayList<>();
+  private final List<Node> inOrder = new ArrayList<>();
   private final RoomIndex byRoom = new RoomIndex();
   private final Amounts capacity = new Amounts();
   private int reachable;
@@ -42,7 +37,8 @@ public final class Nodes {
   }
 
   /** In the order of joining. */
-  public List<Node> all() { return Collections.unmodifiableList(inOrder);
+  public List<Node> all() {
+    return Collections.unmodifiableList(inOrder);
   }
 
   public int size() {
@@ -132,7 +128,7 @@ public final class Nodes {
     setReachable(node, false);
     withdraw(node);
     byName.remove(node.name());
- inOrder.remove(node);
+    inOrder.remove(node);
     lost++;
   }
 

@@ -1,7 +1,5 @@
 package dev.allot.core.explain;
 
-import dev.allot.core.reservation.Reserved;
-
 import dev.allot.core.Millis;
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Cluster;
@@ -15,6 +13,7 @@ import dev.allot.core.placement.Misfit;
 import dev.allot.core.preemption.ClaimRules;
 import dev.allot.core.quota.Coverage;
 import dev.allot.core.reservation.Reservation;
+import dev.allot.core.reservation.Reserved;
 import dev.allot.core.reservation.RoomForecast;
 import dev.allot.core.share.FairShares;
 import dev.allot.core.share.Starvation;

@@ -1,16 +1,11 @@
 package dev.allot.core.preemption;
 
-import java.util.stream.Stream;
-
-import static java.util.Objects.requireNonNullElse;
-
 import dev.allot.core.Millis;
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Cohort;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
-import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.Task;
 import dev.allot.core.placement.Fit;
 import dev.allot.core.placement.Misfit;
@@ -22,6 +17,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The running tasks that a claimant may take and whose room it could use. */
@@ -40,17 +36,24 @@ final class Candidates {
     this.limits = Fit.limitsOn(claimant);
   }
 
-  static Candidates find(Job claimant, Judge judge, Stream<Task> tasks, long now, boolean mayErase) {
+  static Candidates find(
+      Job claimant, Judge judge, Stream<Task> tasks, long now, boolean mayErase) {
     Candidates candidates = new Candidates(claimant);
     // The launched tasks of one job are all alike to the judge.
     Map<Job, Ruling> rulings = new HashMap<>();
-    tasks.forEach(task -> {
-      candidates.examined++;
-      Victim victim = task.liveMembers() == 0 ? null : new Victim(task);
-      if (victim != null && (victim.launched || mayErase) && candidates.isWorthTaking(victim)) {
-        candidates.admit(victim, victim.launched ? rulings.computeIfAbsent(victim.job, _ -> judge.rule(victim)) : judge.rule(victim), now);
-      }
-    });
+    tasks.forEach(
+        task -> {
+          candidates.examined++;
+          Victim victim = task.liveMembers() == 0 ? null : new Victim(task);
+          if (victim != null && (victim.launched || mayErase) && candidates.isWorthTaking(victim)) {
+            candidates.admit(
+                victim,
+                victim.launched
+                    ? rulings.computeIfAbsent(victim.job, _ -> judge.rule(victim))
+                    : judge.rule(victim),
+                now);
+          }
+        });
     return candidates;
   }
 
@@ -95,8 +98,19 @@ final class Candidates {
       for (Attempt member : victim.members) {
         unsaved += now - member.savedAt();
       }
-      Cost loss = new Cost(false, 0, capacity.dominantShareOf(victim.job.request()::get) * unsaved, victim.members.size(), 0);
-      victim.cost = victim.launched ? classes.computeIfAbsent(victim.job, job -> classOf(job, claimant, grounds, draft)).plus(loss) : Cost.ERASURE;
+      Cost loss =
+          new Cost(
+              false,
+              0,
+              capacity.dominantShareOf(victim.job.request()::get) * unsaved,
+              victim.members.size(),
+              0);
+      victim.cost =
+          victim.launched
+              ? classes
+                  .computeIfAbsent(victim.job, job -> classOf(job, claimant, grounds, draft))
+                  .plus(loss)
+              : Cost.ERASURE;
     }
     underLimits.sort(
         Comparator.<Victim, Cost>comparing(victim -> victim.cost, Cost::compareClass)
@@ -106,16 +120,20 @@ final class Candidates {
   }
 
   /** The part of a cost that comes before lost work, which all of a job's tasks share. */
- static Cost classOf(Job job, Job claimant, Grounds grounds, Draft draft) {
+  static Cost classOf(Job job, Job claimant, Grounds grounds, Draft draft) {
     int ranks = 0;
     for (Cohort lower : job.queue().ranks().headMap(job.rank()).values()) {
       ranks += draft.runningAttempts(lower.account()) > 0 ? 1 : 0;
     }
-    return new Cost(grounds.ownQueueFirst() && !job.queue().equals(claimant.queue()), ranks, 0, 0, 0);
+    return new Cost(
+        grounds.ownQueueFirst() && !job.queue().equals(claimant.queue()), ranks, 0, 0, 0);
   }
 
   private void admit(Victim victim, Ruling ruling, long now) {
-    Ruling.Shield shield = ruling instanceof Ruling.Shield given ? given : victim.launched ? shieldOf(victim, now) : null;
+    Ruling.Shield shield =
+        ruling instanceof Ruling.Shield given
+            ? given
+            : victim.launched ? shieldOf(victim, now) : null;
     if (shield == null) {
       add(victim);
     } else {

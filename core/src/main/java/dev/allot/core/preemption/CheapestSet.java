@@ -1,12 +1,11 @@
 package dev.allot.core.preemption;
 
-import java.util.Collections;
-
 import dev.allot.core.placement.Fit;
 import dev.allot.core.resource.Amounts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,10 +28,19 @@ final class CheapestSet {
       Cost cost = victim.cost;
       Cost otherCost = other.victim.cost;
       int order = cost.compareClass(otherCost);
-      order = order != 0 ? order : Double.compare(cost.lostWork() / use, otherCost.lostWork() / other.use);
-      order = order != 0 ? order : Double.compare(cost.victims() / use, otherCost.victims() / other.use);
+      order =
+          order != 0
+              ? order
+              : Double.compare(cost.lostWork() / use, otherCost.lostWork() / other.use);
+      order =
+          order != 0
+              ? order
+              : Double.compare(cost.victims() / use, otherCost.victims() / other.use);
       order = order != 0 ? order : Long.compare(other.victim.job.id(), victim.job.id());
-      order = order != 0 ? order : Long.compare(victim.firstNode().ordinal(), other.victim.firstNode().ordinal());
+      order =
+          order != 0
+              ? order
+              : Long.compare(victim.firstNode().ordinal(), other.victim.firstNode().ordinal());
       return order != 0 ? order : Victim.NEWEST_FIRST.compare(victim, other.victim);
     }
   }

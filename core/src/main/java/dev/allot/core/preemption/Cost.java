@@ -13,7 +13,7 @@ import java.util.Collection;
 record Cost(boolean foreign, int ranksBelow, double lostWork, int victims, int erased)
     implements Comparable<Cost> {
   static final Cost ZERO = new Cost(false, 0, 0, 0, 0);
- static final Cost ERASURE = new Cost(false, 0, 0, 0, 1);
+  static final Cost ERASURE = new Cost(false, 0, 0, 0, 1);
 
   /** Sums of the same terms in another order must tie, so that the victim count decides. */
   private static final double ROUNDING = 1e-11;

@@ -1,15 +1,13 @@
 package dev.allot.core.preemption;
 
-import dev.allot.core.cluster.Attempt;
-import java.util.stream.Stream;
-import dev.allot.core.cluster.Task;
-
 import dev.allot.core.Millis;
+import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.Room;
+import dev.allot.core.cluster.Task;
 import dev.allot.core.placement.Fit;
 import dev.allot.core.placement.Misfit;
 import java.util.ArrayList;
@@ -18,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Finds plans for as many of one job's ready tasks as have grounds. It changes nothing, so
@@ -76,13 +75,20 @@ public final class Search {
     List<Node> eligible = Misfit.eligibleNodes(job, cluster.nodes());
     List<Node> shortlist = Shortlist.of(job, strongest, judge, leaves, eligible);
     if (shortlist != null) {
-      Stream<Task> there = shortlist.stream().flatMap(node -> node.attempts().stream()).map(Attempt::task).distinct();
+      Stream<Task> there =
+          shortlist.stream()
+              .flatMap(node -> node.attempts().stream())
+              .map(Attempt::task)
+              .distinct();
       Result result = plan(Candidates.find(job, judge, there, now, mayErase), shortlist, mostTasks);
       if (result.failedOn().isEmpty()) {
         return result;
       }
     }
-    Stream<Task> anywhere = leaves.stream().flatMap(leaf -> leaf.runningJobs().stream()).flatMap(other -> other.tasks().stream());
+    Stream<Task> anywhere =
+        leaves.stream()
+            .flatMap(leaf -> leaf.runningJobs().stream())
+            .flatMap(other -> other.tasks().stream());
     return plan(Candidates.find(job, judge, anywhere, now, mayErase), eligible, mostTasks);
   }
 

@@ -1,10 +1,9 @@
 package dev.allot.core.preemption;
 
-import dev.allot.core.cluster.Node;
-
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Gpus;
 import dev.allot.core.cluster.Job;
+import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Stage;
 import dev.allot.core.cluster.Task;
 import dev.allot.core.placement.Fit;
@@ -38,10 +37,10 @@ final class Victim {
   }
 
   Node firstNode() {
- return members.getFirst().node();
- }
+    return members.getFirst().node();
+  }
 
- long holds(int dimension) {
+  long holds(int dimension) {
     return job.request().get(dimension) * members.size();
   }
 

@@ -40,10 +40,13 @@ public final class Reservations {
 
   private static final long KEEP_NODES_FOR = 30 * Millis.SECOND;
 
-  /** What one pass may look at, in nodes and attempts and in leaves; those latest in fair order then go without. */
+  /**
+   * What one pass may look at, in nodes and attempts and in leaves; those latest in fair order then
+   * go without.
+   */
   private static final long MOST_WORK = 100_000;
 
- private static final int MOST_LEAVES = 32;
+  private static final int MOST_LEAVES = 32;
 
   /** The nodes last chosen for a leaf's first blocked task; none, if the search failed. */
   private record Choice(long job, long madeAt, int turn, List<Node> nodes) {}
@@ -127,7 +130,10 @@ public final class Reservations {
   }
 
   private void reserve(Job job) {
-    if (job.readyCount() == 0 || served.contains(job.queue()) || served.size() == MOST_LEAVES || work > MOST_WORK) {
+    if (job.readyCount() == 0
+        || served.contains(job.queue())
+        || served.size() == MOST_LEAVES
+        || work > MOST_WORK) {
       return;
     }
     long starvedFor =
@@ -201,7 +207,9 @@ public final class Reservations {
     if (last != null && last.job() == job.id()) {
       found =
           forecast.nearest(
-              last.turn() == turn ? stillEligible(job, last) : otherThan(last, candidates(job, turn)));
+              last.turn() == turn
+                  ? stillEligible(job, last)
+                  : otherThan(last, candidates(job, turn)));
     }
     found = found != null ? found : forecast.nearest(candidates(job, turn));
     starved.put(job.queue(), choice(job, turn, found));
@@ -213,7 +221,10 @@ public final class Reservations {
         job.id(), cluster.now(), turn, found == null ? List.of() : List.copyOf(found.nodes()));
   }
 
-  /** On a large cluster, a window of them. It stays put for a job and a turn, so its start only comes nearer. */
+  /**
+   * On a large cluster, a window of them. It stays put for a job and a turn, so its start only
+   * comes nearer.
+   */
   private List<Node> candidates(Job job, int turn) {
     List<Node> nodes = cluster.nodes().mayMatch(job.spec().constraints());
     int wanted = job.spec().same() == null ? FEW_NODES + 4 * job.width() : nodes.size();

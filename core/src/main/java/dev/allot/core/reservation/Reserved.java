@@ -1,7 +1,6 @@
 package dev.allot.core.reservation;
 
 import dev.allot.core.cluster.Node;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +21,8 @@ public final class Reserved {
 
   void add(Reservation reservation) {
     all.add(reservation);
-    reservation.nodes().forEach(node -> byNode.computeIfAbsent(node, _ -> new ArrayList<>()).add(reservation));
+    reservation
+        .nodes()
+        .forEach(node -> byNode.computeIfAbsent(node, _ -> new ArrayList<>()).add(reservation));
   }
 }

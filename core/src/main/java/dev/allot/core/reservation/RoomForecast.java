@@ -155,9 +155,11 @@ public final class RoomForecast {
   }
 
   private Room lessReserved(Node node, Room room) {
-    earlier.on(node).forEach(
-        reservation ->
-            room.amounts().add(reservation.job().request(), -reservation.membersOn(node)));
+    earlier
+        .on(node)
+        .forEach(
+            reservation ->
+                room.amounts().add(reservation.job().request(), -reservation.membersOn(node)));
     return room;
   }
 
