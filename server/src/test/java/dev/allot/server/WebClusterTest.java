@@ -143,10 +143,10 @@ class WebClusterTest extends WebFixture {
                   .as(view)
                   .isLessThanOrEqualTo(360);
             });
-    assertThat(page.locator("html")).hasCSS("color-scheme", "dark");
+    assertThat(page.locator("body")).hasCSS("background-color", "rgb(15, 18, 22)");
     button("Use the light theme").click();
     page.reload();
-    assertThat(page.locator("html")).hasCSS("color-scheme", "light");
+    assertThat(page.locator("body")).hasCSS("background-color", "rgb(244, 245, 247)");
   }
 
   private void answer(String address, String body) {

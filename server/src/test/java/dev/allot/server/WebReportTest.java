@@ -30,8 +30,8 @@ class WebReportTest {
         nodes: [{name: a, resources: {gpu: 4}}]
         jobs:
           - {name: 'MARKUP', queue: guest, count: 4, resources: {gpu: 1}}
-          - {name: claimant, queue: owner, at: 10m, resources: {gpu: 3}}
-        until: 1h
+          - {name: claimant, queue: owner, at: 1h2s, resources: {gpu: 3}}
+        until: 2h
         expect: [{preempted_at_most: 0}]
         """
             .replace("MARKUP", MARKUP);
@@ -45,7 +45,7 @@ class WebReportTest {
     assertThat(page.locator(".about")).containsText("1 of 1 check failed");
     assertThat(page.locator(".entry"))
         .hasText(
-            "10m" + MARKUP + "guest · 3 tasks→claimantownerguarantee30 GPU·minstarted after 0s");
+            "1h 2s" + MARKUP + "guest · 3 tasks→claimantownerguarantee3 GPU·hstarted after 0s");
     assertThat(page.locator(".node")).hasText("a4 / 4 GPU");
     Locator legend = page.locator(".chart").first().locator(".legend li");
     assertThat(legend).hasText(new String[] {"owner3", "guest1"});

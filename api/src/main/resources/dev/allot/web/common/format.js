@@ -97,11 +97,20 @@ export const wallClock = {
   offset: (at) => -60 * new Date(at * 1000).getTimezoneOffset(),
 };
 
+/** Every unit down to the second, so that times close together read differently: `1h 2s`. */
+function sinceStart(at) {
+  const parts = SPANS.map(([unit, size], i) => {
+    const whole = Math.floor((i === 0 ? at : at % SPANS[i - 1][1]) / size);
+    return whole > 0 && `${whole}${unit}`;
+  });
+  return parts.filter(Boolean).join(" ") || "0s";
+}
+
 /** Times since the start of a simulation. */
 export const virtualClock = {
-  short: duration,
+  short: sinceStart,
   full: (at) => `${at} s from the start`,
-  tick: duration,
+  tick: sinceStart,
   offset: () => 0,
 };
 

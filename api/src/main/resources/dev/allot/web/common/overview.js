@@ -5,9 +5,12 @@ import { QueueTable } from "common/queue-table.js";
 import { Summary } from "common/summary.js";
 import { ROOT } from "common/tree.js";
 import { UsageCharts } from "common/usage-charts.js";
-import { tags } from "common/view.js";
+import { classes, tags } from "common/view.js";
 
 const { div } = tags;
+
+/** A tree this short sits above the charts; beside them it would be mostly blank. */
+const FEW_QUEUES = 7;
 
 /** The resource and queue that the address names, or defaults where the cluster has no such thing. */
 export function choiceOf(tree, params) {
@@ -25,7 +28,7 @@ export function Overview({ tree, route, charts, links }) {
   return [
     h(Summary, { tree, resource, choose: (name) => route.set({ resource: name }) }),
     div(
-      { class: "overview" },
+      { class: classes("overview", tree.byPath.size <= FEW_QUEUES && "few") },
       h(QueueTable, { tree, resource, selected: path, select, links }),
       div({ class: "charts" }, h(UsageCharts, { tree, path, resource, ...charts })),
     ),

@@ -3,13 +3,16 @@ import { useEffect, useState } from "preact/hooks";
 import { tags } from "common/view.js";
 
 const KEY = "allot.theme";
-const system = matchMedia("(prefers-color-scheme: dark)");
+const DARK = "(prefers-color-scheme: dark)";
+
+/** Only listened to: reading it just after a change can swallow the event. */
+const system = matchMedia(DARK);
 const changes = new EventTarget();
-const systemTheme = () => (system.matches ? "dark" : "light");
+const systemTheme = () => (matchMedia(DARK).matches ? "dark" : "light");
 const current = () => localStorage.getItem(KEY) ?? systemTheme();
 
 function apply() {
-  document.documentElement.style.colorScheme = current();
+  document.documentElement.style.colorScheme = localStorage.getItem(KEY) ?? "";
   changes.dispatchEvent(new Event("change"));
 }
 system.addEventListener("change", apply);

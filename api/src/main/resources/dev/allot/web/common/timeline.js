@@ -39,8 +39,9 @@ function spanOf(entries) {
       entry.victims.map((victim) => (victim.ended_at ?? entry.at) - lostSeconds(victim)),
     )
     .reduce((a, b) => Math.min(a, b), first);
-  // Work lost long ago would squeeze the preemptions together, so its bar may run off the left.
-  return [Math.max(oldestWork, first - length / 3), Math.max(last, first + 1)];
+  // Work lost long ago would squeeze several preemptions together, so its bar may run off the left.
+  const earliest = entries.length > 1 ? first - length / 3 : oldestWork;
+  return [Math.max(oldestWork, earliest), Math.max(last, first + 1)];
 }
 
 function describe({ claimant, measurement, victims }) {
