@@ -3,9 +3,12 @@ package dev.allot.agent;
 import dev.allot.agent.metrics.AgentMetrics;
 import dev.allot.agent.supervisor.DataDirectory;
 import dev.allot.agent.supervisor.Report;
+import dev.allot.agent.supervisor.Request;
 import dev.allot.agent.supervisor.Tally;
+import dev.allot.agent.supervisor.Workspace;
 import dev.allot.api.metrics.Metrics;
 import dev.allot.core.Millis;
+import dev.allot.core.resource.Resources;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -96,7 +99,13 @@ public final class Agent implements AutoCloseable {
     return tally
         .completeOnTimeout(Optional.empty(), TALLY_MILLIS, TimeUnit.MILLISECONDS)
         .thenApply(
-            tasks -> new AgentMetrics(startedAt, connected, config.node().resources(), tasks));
+            tasks ->
+                new AgentMetrics(
+                    startedAt,
+                    connected,
+                    config.node().resources(),
+                    present == null ? Resources.NONE : present.lendable(),
+                    tasks));
   }
 
   @Override
@@ -148,6 +157,13 @@ public final class Agent implements AutoCloseable {
 
   private SupervisorLink openSupervisor() throws IOException {
     SupervisorLink link = SupervisorLink.open(data, supervisorProcess);
+    link.send(
+        List.of(
+            new Request.Configure(
+                ProcessHandle.current().pid(),
+                config.node().resources(),
+                config.cgroups(),
+                config.thresholds())));
     var _ = link.broken().thenRunAsync(() -> endSession("the supervisor is gone"));
     return link;
   }
@@ -185,6 +201,8 @@ public final class Agent implements AutoCloseable {
             snapshot.join().attempts().stream()
                 .map(DataDirectory::name)
                 .collect(Collectors.toSet());
+        janitor.sweepWorkspaces(
+            Workspace.allOf(config.workDirectory(), snapshot.join().membership()), live, now);
         janitor.sweep(live, now);
       }
     }

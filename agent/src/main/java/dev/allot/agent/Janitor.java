@@ -2,6 +2,7 @@ package dev.allot.agent;
 
 import dev.allot.agent.linux.TreeRemover;
 import dev.allot.agent.supervisor.DataDirectory;
+import dev.allot.agent.supervisor.Workspace;
 import dev.allot.core.Millis;
 import java.io.File;
 import java.nio.file.Path;
@@ -34,7 +35,19 @@ final class Janitor {
 
   /** {@code live} names the attempts that were unacknowledged at {@code now}. */
   void sweep(Set<String> live, long now) {
-    for (Path directory : List.of(data.scratch(), data.checkpoints())) {
+    sweep(data.workspace(), live, now);
+    sweepLogs(live, now);
+  }
+
+  /** The same for the workspaces of other accounts, which are all in one directory. */
+  void sweepWorkspaces(Path directory, Set<String> live, long now) {
+    for (String account : list(directory)) {
+      sweep(new Workspace(directory.resolve(account)), live, now);
+    }
+  }
+
+  private void sweep(Workspace workspace, Set<String> live, long now) {
+    for (Path directory : List.of(workspace.scratch(), workspace.checkpoints())) {
       for (String name : list(directory)) {
         // The directory's own time counts once the log has gone early.
         long endedAt =
@@ -46,7 +59,6 @@ final class Janitor {
         }
       }
     }
-    sweepLogs(live, now);
   }
 
   private void sweepLogs(Set<String> live, long now) {

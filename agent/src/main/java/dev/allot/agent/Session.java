@@ -1,15 +1,21 @@
 package dev.allot.agent;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.allot.agent.linux.Account;
 import dev.allot.agent.supervisor.DataDirectory;
 import dev.allot.agent.supervisor.Membership;
 import dev.allot.agent.supervisor.Report;
 import dev.allot.agent.supervisor.Request;
+import dev.allot.agent.supervisor.Terms;
 import dev.allot.api.agent.Launch;
 import dev.allot.api.agent.Protocol;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
+import dev.allot.api.isolation.Isolation;
+import dev.allot.core.node.NodeSpec;
+import dev.allot.core.resource.Resources;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
@@ -40,6 +46,7 @@ final class Session {
   private final SupervisorLink supervisor;
   private final Runnable onJoined;
   private final LogReader logs;
+  private final TaskTerms terms;
   private final ServerLink server = new ServerLink(this::fromServer, this::end);
   private final CompletableFuture<Throwable> ended = new CompletableFuture<>();
   private final CompletableFuture<Long> heartbeatMillis = new CompletableFuture<>();
@@ -48,6 +55,8 @@ final class Session {
   private final Set<Long> reads = ConcurrentHashMap.newKeySet();
 
   private volatile @Nullable Membership membership;
+  private volatile boolean deniesDevices;
+  private volatile Resources lendable = Resources.NONE;
 
   Session(AgentConfig config, DataDirectory data, SupervisorLink supervisor, Runnable onJoined) {
     this.config = config;
@@ -55,6 +64,7 @@ final class Session {
     this.supervisor = supervisor;
     this.onJoined = onJoined;
     logs = new LogReader(data);
+    terms = new TaskTerms(config, data);
   }
 
   /** Returns why the session ended. */
@@ -87,6 +97,11 @@ final class Session {
     return heartbeatMillis.isDone();
   }
 
+  /** What the server was last told. */
+  Resources lendable() {
+    return lendable;
+  }
+
   boolean isConnected() {
     return hasJoined() && !ended.isDone();
   }
@@ -106,13 +121,17 @@ final class Session {
   private void greet(Report.Snapshot snapshot, String address) {
     Membership known = snapshot.membership();
     membership = known;
+    deniesDevices = Account.isRoot() && snapshot.isolation() != Isolation.WATCHED;
+    NodeSpec node = config.node();
+    String onlyUser = Account.isRoot() ? null : TaskTerms.owner();
 
     String cluster = known.cluster().isEmpty() ? null : known.cluster();
     server.send(
         List.of(
             new ToServer.Hello(
                 Protocol.VERSION,
-                config.node(),
+                new NodeSpec(node.name(), node.resources(), node.labels(), onlyUser),
+                snapshot.isolation(),
                 known.identity(),
                 cluster,
                 address,
@@ -166,11 +185,15 @@ final class Session {
 
   private Request start(ToAgent.Run run) {
     Launch launch = run.launch();
+    Terms decided = terms.of(run, requireNonNull(membership));
+    String gpus =
+        decided.refusal().isEmpty() ? config.gpus().visible(run.grant().gpus(), deniesDevices) : "";
     return new Request.Start(
         run.attempt(),
-        run.resources().amounts(),
+        run.grant().resources().amounts(),
+        decided,
         launch.command(),
-        TaskEnvironment.of(run, config.node().name(), data),
+        TaskEnvironment.of(run, config.node().name(), decided, gpus),
         requireNonNullElse(launch.directory(), ""),
         requireNonNullElse(launch.outputOf(run.attempt()), ""),
         launch.signal().number(),
@@ -188,7 +211,13 @@ final class Session {
         case Report.PortChosen it -> messages.add(new ToServer.MasterPort(it.attempt(), it.port()));
         case Report.Checkpointed it ->
             messages.add(new ToServer.Checkpointed(it.attempt(), it.savedAt()));
-        case Report.Ended it -> messages.add(new ToServer.Exited(it.attempt(), it.exit()));
+        case Report.Ended it ->
+            messages.add(new ToServer.Exited(it.attempt(), it.exit(), it.usage()));
+        case Report.Measured it -> messages.add(new ToServer.Measured(it.attempt(), it.usage()));
+        case Report.Lendable it -> {
+          lendable = it.total();
+          messages.add(new ToServer.Lendable(it.total()));
+        }
         case Report.LogReady it -> {
           if (reads.remove(it.request())) {
             Thread.startVirtualThread(() -> server.send(List.of(logs.read(it))));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.agent.supervisor.DataDirectory;
 import dev.allot.agent.supervisor.Supervisor;
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.job.AttemptId;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
@@ -48,8 +49,19 @@ final class SupervisorProcess {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       zip.setLevel(0);
-      copy(Supervisor.class, zip, "dev/allot/agent/supervisor", "dev/allot/agent/linux");
-      copy(AttemptId.class, zip, "dev/allot/core/job");
+      copy(
+          Supervisor.class,
+          zip,
+          "dev/allot/agent/supervisor",
+          "dev/allot/agent/linux",
+          "dev/allot/agent/cgroup");
+      copy(Usage.class, zip, "dev/allot/api/isolation");
+      copy(
+          AttemptId.class,
+          zip,
+          "dev/allot/core/job",
+          "dev/allot/core/lending",
+          "dev/allot/core/resource");
     }
     jar = bytes.toByteArray();
   }

@@ -1,7 +1,8 @@
 package dev.allot.agent;
 
-import dev.allot.agent.supervisor.DataDirectory;
+import dev.allot.agent.linux.Account;
 import dev.allot.agent.supervisor.Marker;
+import dev.allot.agent.supervisor.Terms;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.core.job.AttemptId;
 import java.util.ArrayList;
@@ -26,15 +27,21 @@ final class TaskEnvironment {
   private TaskEnvironment() {}
 
   /** Entries of the form NAME=VALUE. */
-  static List<String> of(ToAgent.Run run, String node, DataDirectory data) {
+  static List<String> of(ToAgent.Run run, String node, Terms terms, String gpus) {
     AttemptId attempt = run.attempt();
     Map<String, String> variables = new HashMap<>(DEFAULTS);
+    Account account = terms.account();
+    if (account != null) {
+      variables.putAll(
+          Map.of("HOME", account.home(), "USER", account.name(), "LOGNAME", account.name()));
+    }
     variables.putAll(run.launch().environment());
     // A job submitted from within a task comes with that task's values.
     variables.keySet().removeIf(name -> name.equals(Marker.NAME) || name.startsWith("ALLOT_GANG_"));
     variables.put(
         "PWD",
-        Objects.requireNonNullElse(run.launch().directory(), data.scratch(attempt).toString()));
+        Objects.requireNonNullElse(
+            run.launch().directory(), terms.workspace().scratch(attempt).toString()));
     variables.put("ALLOT_JOB_ID", Long.toString(attempt.job()));
     variables.put("ALLOT_JOB_NAME", run.jobName());
     variables.put("ALLOT_QUEUE", run.queue());
@@ -42,7 +49,8 @@ final class TaskEnvironment {
     variables.put("ALLOT_TASK_COUNT", Integer.toString(run.count()));
     variables.put("ALLOT_ATTEMPT", Integer.toString(attempt.attempt()));
     variables.put("ALLOT_NODE", node);
-    variables.put("ALLOT_CHECKPOINT_FILE", data.checkpoint(attempt).toString());
+    variables.put(Gpus.VISIBLE, gpus);
+    variables.put("ALLOT_CHECKPOINT_FILE", terms.workspace().checkpoint(attempt).toString());
     ToAgent.Gang gang = run.gang();
     if (gang != null) {
       addGang(variables, gang, attempt.task());

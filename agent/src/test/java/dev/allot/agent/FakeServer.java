@@ -77,6 +77,10 @@ final class FakeServer implements AutoCloseable {
     throw new AssertionError("no " + type.getSimpleName() + " came, only " + inbox);
   }
 
+  synchronized void discard(Class<? extends ToServer> type) {
+    inbox.removeIf(type::isInstance);
+  }
+
   /** What has come and was not taken, in order. */
   synchronized List<ToServer> untaken() {
     return List.copyOf(inbox);

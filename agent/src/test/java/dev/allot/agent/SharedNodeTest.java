@@ -1,5 +1,6 @@
 package dev.allot.agent;
 
+import dev.allot.api.agent.ToServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,11 +14,15 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class SharedNodeTest {
   TestNode node;
+  ToServer.Hello hello;
+
+  void configure(TestNode unstarted) throws IOException {}
 
   @BeforeAll
   void startNode(@TempDir Path directory) throws IOException {
     node = new TestNode(directory);
-    node.start();
+    configure(node);
+    hello = node.start();
   }
 
   @BeforeEach

@@ -20,6 +20,12 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class StopTest extends SharedNodeTest {
+  /** Tracing processes is hardest without them; {@link CgroupTest} has the other case. */
+  @Override
+  void configure(TestNode unstarted) {
+    unstarted.usesCgroups = false;
+  }
+
   @Test
   void theNoticeIsTheJobsSignal() throws IOException {
     List<String> command = List.of("sh", "-c", "trap 'exit 3' USR1; echo > trapped; " + AWAIT_GO);

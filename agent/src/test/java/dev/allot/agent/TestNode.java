@@ -3,7 +3,9 @@ package dev.allot.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import dev.allot.agent.cgroup.OwnCgroups;
 import dev.allot.agent.linux.ProcessInfo;
+import dev.allot.agent.supervisor.Thresholds;
 import dev.allot.api.agent.Launch;
 import dev.allot.api.agent.LogPiece;
 import dev.allot.api.agent.Signal;
@@ -14,6 +16,7 @@ import dev.allot.core.job.Exit;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Resources;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,11 +26,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A real agent and supervisor, with a fake server and a directory for tasks to work in. */
 final class TestNode implements AutoCloseable {
   static final NodeSpec SPEC = new NodeSpec("a", Resources.of("cpu", 1000), Map.of());
-  static final Resources TASK_SIZE = Resources.of("cpu", 250);
+  static final long MI = 1 << 20;
+  static final ToAgent.Grant SMALL = grant(250, 0, false);
   static final long LONG_GRACE = 600_000;
 
   /** Shell text that waits until {@link #touch} makes the file "go". */
@@ -36,6 +41,10 @@ final class TestNode implements AutoCloseable {
   final FakeServer server = new FakeServer();
   final Path data;
   final Path work;
+  NodeSpec spec = SPEC;
+  Gpus gpus = Gpus.NONE;
+  boolean usesCgroups = true;
+  Thresholds thresholds = Thresholds.DEFAULT;
   private Agent agent;
   private Process agentProcess;
   private long jobs;
@@ -44,6 +53,20 @@ final class TestNode implements AutoCloseable {
   TestNode(Path directory) throws IOException {
     data = directory.toRealPath().resolve("data");
     work = Files.createDirectories(directory.toRealPath().resolve("work"));
+  }
+
+  static Resources size(long cpu, long mebibytes) {
+    return new Resources(Map.of(Resources.CPU, cpu, Resources.MEMORY, mebibytes * MI));
+  }
+
+  static ToAgent.Grant grant(long cpu, long mebibytes, boolean revocable) {
+    return new ToAgent.Grant(TaskTerms.owner(), size(cpu, mebibytes), revocable, List.of());
+  }
+
+  /** Shell text that fills so much memory, then writes the file {@code name}, and holds on. */
+  static String hold(int mebibytes, String name) {
+    return "dd if=/dev/zero bs=%dM count=1 2> /dev/null | { head -c 1 > /dev/null; echo > %s; sleep 600; }"
+        .formatted(mebibytes, name);
   }
 
   static void eventually(Callable<Boolean> condition) {
@@ -66,7 +89,10 @@ final class TestNode implements AutoCloseable {
   }
 
   Agent open() throws IOException {
-    agent = Agent.start(new AgentConfig(data, SPEC, null));
+    agent =
+        Agent.start(
+            new AgentConfig(
+                data, spec, null, gpus, usesCgroups, data.resolveSibling("accounts"), thresholds));
     return agent;
   }
 
@@ -83,6 +109,10 @@ final class TestNode implements AutoCloseable {
     builder.environment().putAll(Map.of("LC_ALL", "C", "ALLOT_TOKEN", FakeServer.TOKEN));
     agentProcess = builder.redirectOutput(work.resolve("agent.log").toFile()).start();
     return server.take(ToServer.Hello.class);
+  }
+
+  Agent agent() {
+    return agent;
   }
 
   long agentPid() {
@@ -121,8 +151,30 @@ final class TestNode implements AutoCloseable {
   }
 
   AttemptId run(AttemptId attempt, Launch launch) {
-    server.send(new ToAgent.Run(attempt, "name", "queue", 1, TASK_SIZE, launch, null));
+    return run(attempt, SMALL, launch);
+  }
+
+  AttemptId run(AttemptId attempt, ToAgent.Grant grant, Launch launch) {
+    server.send(new ToAgent.Run(attempt, "name", "queue", 1, grant, launch, null));
     return attempt;
+  }
+
+  AttemptId run(ToAgent.Grant grant, String script) {
+    return run(nextAttempt(), grant, shell(script));
+  }
+
+  ToServer.Exited exited(AttemptId attempt) {
+    return server.take(ToServer.Exited.class, it -> it.attempt().equals(attempt));
+  }
+
+  /** This node's cgroups that exist now. */
+  List<File> cgroups(ToServer.Hello hello) {
+    String prefix = "allot-" + hello.identity().substring(0, 8);
+    return OwnCgroups.of(ProcessHandle.current().pid()).values().stream()
+        .map(File::new)
+        .flatMap(own -> Stream.of(own, own.getParentFile()))
+        .flatMap(parent -> Stream.of(parent.listFiles((_, name) -> name.startsWith(prefix))))
+        .toList();
   }
 
   Exit stop(AttemptId attempt, long graceMillis) {
@@ -131,7 +183,7 @@ final class TestNode implements AutoCloseable {
   }
 
   Exit exit(AttemptId attempt) {
-    return server.take(ToServer.Exited.class, it -> it.attempt().equals(attempt)).exit();
+    return exited(attempt).exit();
   }
 
   /** Also shows that the supervisor has dealt with everything that was sent before. */

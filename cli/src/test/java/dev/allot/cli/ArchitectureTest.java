@@ -13,6 +13,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.allot.core.Millis;
 import dev.allot.core.Refusal;
+import dev.allot.core.lending.Estimator;
+import dev.allot.core.lending.Evictions;
 import dev.allot.core.resource.Units;
 import dev.allot.core.text.Suggestions;
 import java.util.List;
@@ -30,7 +32,13 @@ class ArchitectureTest {
           .importPackages("dev.allot");
 
   private static final Set<Class<?>> HELPERS_OF_VALUES =
-      Set.of(Millis.class, Refusal.class, Suggestions.class, Units.class);
+      Set.of(
+          Estimator.class,
+          Evictions.class,
+          Millis.class,
+          Refusal.class,
+          Suggestions.class,
+          Units.class);
 
   private static final Pattern IMPURE =
       Pattern.compile(

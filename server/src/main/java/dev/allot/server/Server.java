@@ -97,11 +97,11 @@ public final class Server implements AutoCloseable {
             call.reply(
                 "application/yaml", Bundled.text(Server.class, "openapi.yaml").getBytes(UTF_8)));
     new Submissions(loop, rehearsals).addTo(routes);
-    new JobRoutes(loop, jobs, attempts, followers).addTo(routes);
+    new JobRoutes(loop, jobs, attempts, agents::usage, followers).addTo(routes);
     new WhyRoute(loop, jobs, ledger).addTo(routes);
     new LogRoutes(jobs, attempts, agents, followers).addTo(routes);
     new QueueRoutes(loop, rehearsals).addTo(routes);
-    new NodeRoutes(loop).addTo(routes);
+    new NodeRoutes(loop, agents).addTo(routes);
     new EventRoutes(store, followers).addTo(routes);
     new LedgerRoutes(ledger).addTo(routes);
     new TokenRoutes(tokens).addTo(routes);

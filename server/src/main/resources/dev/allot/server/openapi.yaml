@@ -612,6 +612,15 @@ components:
         outcome: {$ref: '#/components/schemas/Outcome'}
         exit_code: {type: integer}
         detail: {type: string}
+        measured: {$ref: '#/components/schemas/MeasuredUse'}
+    MeasuredUse:
+      description: CPU and memory really used. `now` is absent once the attempt has ended, and `mean` has CPU only.
+      type: object
+      required: [mean, peak]
+      properties:
+        now: {$ref: '#/components/schemas/Resources'}
+        mean: {$ref: '#/components/schemas/Resources'}
+        peak: {$ref: '#/components/schemas/Resources'}
     AttemptPage:
       type: object
       required: [attempts]
@@ -718,8 +727,8 @@ components:
       type: object
       required:
         [path, leaf, weight, policy, guarantee, limit, fair_share, steady_share, dominant_share,
-         running, under_notice, held, waiting, covered_waiting, running_jobs, pending_jobs,
-         preempted, lost_suffered, lost_caused]
+         running, under_notice, held, waiting, revocable_running, revocable_waiting,
+         covered_waiting, running_jobs, pending_jobs, preempted, lost_suffered, lost_caused]
       properties:
         path: {type: string}
         leaf: {type: boolean}
@@ -734,6 +743,8 @@ components:
         under_notice: {$ref: '#/components/schemas/QueueFiguresLoad'}
         held: {$ref: '#/components/schemas/QueueFiguresLoad'}
         waiting: {$ref: '#/components/schemas/QueueFiguresLoad'}
+        revocable_running: {$ref: '#/components/schemas/QueueFiguresLoad'}
+        revocable_waiting: {$ref: '#/components/schemas/QueueFiguresLoad'}
         covered_waiting: {type: integer}
         running_jobs: {type: integer}
         pending_jobs: {type: integer}
@@ -756,16 +767,20 @@ components:
       required: [nodes]
       properties:
         nodes: {type: array, items: {$ref: '#/components/schemas/NodeStatus'}}
+    Isolation: {type: string, enum: [cgroup_v2, cgroup_v1, watched]}
     NodeStatus:
       type: object
-      required: [name, reachable, labels, resources, used, held, tasks, used_by_queue]
+      required: [name, reachable, labels, resources, used, held, lendable, lent, tasks, used_by_queue]
       properties:
         name: {type: string}
         reachable: {type: boolean}
+        isolation: {$ref: '#/components/schemas/Isolation'}
         labels: {type: object, additionalProperties: {type: string}}
         resources: {$ref: '#/components/schemas/Resources'}
         used: {$ref: '#/components/schemas/Resources'}
         held: {$ref: '#/components/schemas/Resources'}
+        lendable: {$ref: '#/components/schemas/Resources'}
+        lent: {$ref: '#/components/schemas/Resources'}
         tasks: {type: integer}
         used_by_queue: {type: object, additionalProperties: {$ref: '#/components/schemas/Resources'}}
     EventPage:

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
+import dev.allot.api.isolation.Isolation;
 import dev.allot.api.wire.AttemptPage;
 import dev.allot.api.wire.AttemptStatus;
 import dev.allot.api.wire.Why;
@@ -94,12 +95,13 @@ class AgentsTest extends ServerFixture {
     FakeAgent agent = join("a", 1);
     api.submit("");
     AttemptId attempt = agent.expectRun();
-    ToServer exit = new ToServer.Exited(attempt, new Exit(1, false, 0, ""));
+    ToServer exit = new ToServer.Exited(attempt, new Exit(1, false, 0, ""), null);
     NodeSpec node = new NodeSpec("b", Resources.NONE, Map.of());
 
     assertThat(refusalOf(FakeAgent.hello("b", 1, "b", "elsewhere", attempt), exit))
         .contains("another cluster");
-    assertThat(refusalOf(new ToServer.Hello(99, node, "b", null, "b", List.of())))
+    assertThat(
+            refusalOf(new ToServer.Hello(99, node, Isolation.WATCHED, "b", null, "b", List.of())))
         .contains("version 99");
     assertThat(refusalOf(FakeAgent.hello("b\n", 1, "b", null))).contains("name");
     assertThat(refusalOf(exit)).contains("hello");

@@ -7,6 +7,7 @@ import dev.allot.api.agent.LogPiece;
 import dev.allot.api.agent.Protocol;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
+import dev.allot.api.isolation.Isolation;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.node.NodeSpec;
@@ -40,7 +41,13 @@ final class FakeAgent implements WebSocket.Listener {
       String node, int cpus, String identity, String cluster, AttemptId... attempts) {
     NodeSpec spec = new NodeSpec(node, Resources.of(Resources.CPU, cpus * 1000L), Map.of());
     return new ToServer.Hello(
-        Protocol.VERSION, spec, identity, cluster, node + ".example", List.of(attempts));
+        Protocol.VERSION,
+        spec,
+        Isolation.CGROUP_V2,
+        identity,
+        cluster,
+        node + ".example",
+        List.of(attempts));
   }
 
   synchronized void send(ToServer... messages) {
@@ -77,7 +84,9 @@ final class FakeAgent implements WebSocket.Listener {
   synchronized void reportExit(AttemptId attempt, int code, boolean afterSignal) {
     ended.add(attempt);
     answerReads();
-    send(new ToServer.Exited(attempt, new Exit(code, afterSignal, System.currentTimeMillis(), "")));
+    send(
+        new ToServer.Exited(
+            attempt, new Exit(code, afterSignal, System.currentTimeMillis(), ""), null));
   }
 
   void awaitAcknowledged(AttemptId attempt) {

@@ -13,42 +13,50 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /**
- * The C functions that the JDK does not offer. On x86-64 and aarch64 each takes up to six integers
- * or pointers in registers, so one method handle serves them all; linking one for each would take
- * longer than the rest of start-up.
+ * The C functions that the JDK does not offer. On x86-64 and aarch64 each takes up to eight
+ * integers or pointers and ignores the rest, so one method handle serves them all; linking one for
+ * each would take longer than the rest of start-up.
  */
 public enum Libc {
   ACCEPT4,
-  ACCESS,
   BIND,
+  CHDIR,
   CHMOD,
+  CLONE,
   CLOSE,
+  CLOSEFROM,
+  DUP2,
   EPOLL_CREATE1,
   EPOLL_CTL,
   EPOLL_WAIT,
   EVENTFD,
+  EXECVE,
+  FACCESSAT,
   FCNTL,
+  GETCONTEXT,
   GETDENTS64,
+  GETEGID,
+  GETEUID,
+  GETGROUPLIST,
+  GETGROUPS,
+  GETPWNAM_R,
   INOTIFY_ADD_WATCH,
   INOTIFY_INIT1,
   KILL,
+
   LISTEN,
+  MAKECONTEXT,
+  MEMCPY,
+  MKDIR,
   OPEN,
   OPENAT,
   PIPE2,
-  POSIX_SPAWN,
-  POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP,
-  POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP,
-  POSIX_SPAWN_FILE_ACTIONS_ADDDUP2,
-  POSIX_SPAWN_FILE_ACTIONS_DESTROY,
-  POSIX_SPAWN_FILE_ACTIONS_INIT,
-  POSIX_SPAWNATTR_INIT,
-  POSIX_SPAWNATTR_SETFLAGS,
-  POSIX_SPAWNATTR_SETSIGDEFAULT,
-  POSIX_SPAWNATTR_SETSIGMASK,
   PRCTL,
+  PTHREAD_SIGMASK,
   READ,
   RENAMEAT,
+  SCHED_SETSCHEDULER,
+  SETCONTEXT,
   SETSID,
   SOCKET,
   STRERROR,
@@ -57,7 +65,8 @@ public enum Libc {
   WAITID,
   WAITPID,
   WRITE,
-  _EXIT;
+  _EXIT,
+  __ERRNO_LOCATION;
 
   // Only numbers that are the same on both architectures.
   public static final int O_WRONLY = 1;
@@ -71,15 +80,18 @@ public enum Libc {
   public static final int ENOEXEC = 8;
   public static final int EAGAIN = 11;
   public static final int EACCES = 13;
+
   public static final int EISDIR = 21;
   public static final int SIGKILL = 9;
   public static final int SIGCONT = 18;
+  public static final int SIGSTOP = 19;
 
   private static final MethodHandle CALL =
       Linker.nativeLinker()
           .downcallHandle(
               FunctionDescriptor.of(
-                  JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                  JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG,
+                  JAVA_LONG, JAVA_LONG),
               Linker.Option.captureCallState("errno"));
   private static final ThreadLocal<MemorySegment> ERRNO =
       ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(Linker.Option.captureStateLayout()));
@@ -113,8 +125,20 @@ public enum Libc {
 
   /** For example {@code No such file or directory}. */
   public static String describe(int errno) {
-    long text = STRERROR.invoke(ERRNO.get(), errno);
-    return MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0);
+    return textAt(STRERROR.pointer(errno));
+  }
+
+  static String textAt(long address) {
+    return MemorySegment.ofAddress(address).reinterpret(Integer.MAX_VALUE).getString(0);
+  }
+
+  /** Calls a function that returns an address. */
+  long pointer(long... arguments) {
+    return invoke(ERRNO.get(), arguments);
+  }
+
+  long address() {
+    return function.address();
   }
 
   /** The address of a copy of the text in UTF-8, whatever the locale. */
@@ -123,10 +147,11 @@ public enum Libc {
   }
 
   private long invoke(MemorySegment errno, long... arguments) {
-    long[] six = Arrays.copyOf(arguments, 6);
+    long[] all = Arrays.copyOf(arguments, 8);
     try {
       return (long)
-          CALL.invokeExact(function, errno, six[0], six[1], six[2], six[3], six[4], six[5]);
+          CALL.invokeExact(
+              function, errno, all[0], all[1], all[2], all[3], all[4], all[5], all[6], all[7]);
     } catch (Throwable e) {
       throw new IllegalStateException("cannot call " + this, e);
     }

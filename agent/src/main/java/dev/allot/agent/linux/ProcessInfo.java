@@ -1,16 +1,14 @@
 package dev.allot.agent.linux;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static dev.allot.agent.linux.KernelFile.field;
+import static dev.allot.agent.linux.KernelFile.read;
+import static dev.allot.agent.linux.KernelFile.words;
 
 import java.io.File;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +16,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param born clock ticks from boot to its start; with the pid, this names it for one boot
  * @param dead whether it only waits to be reaped
+ * @param cpuMillis its own CPU time and that of the children that it has reaped
  */
-public record ProcessInfo(int pid, int group, int session, long born, boolean dead) {
+public record ProcessInfo(
+    int pid, int group, int session, long born, boolean dead, long cpuMillis) {
+  private static final int MILLIS_PER_TICK = 10;
   private static final int SYS_PIDFD_SEND_SIGNAL = 424;
   private static final int SYS_PIDFD_OPEN = 434;
 
@@ -35,7 +36,8 @@ public record ProcessInfo(int pid, int group, int session, long born, boolean de
         Integer.parseInt(fields.get(2)),
         Integer.parseInt(fields.get(3)),
         Long.parseLong(fields.get(19)),
-        fields.get(0).equals("Z") && fields.get(17).equals("1"));
+        fields.get(0).equals("Z") && fields.get(17).equals("1"),
+        MILLIS_PER_TICK * fields.subList(11, 15).stream().mapToLong(Long::parseLong).sum());
   }
 
   public static List<ProcessInfo> all() {
@@ -71,6 +73,36 @@ public record ProcessInfo(int pid, int group, int session, long born, boolean de
   public String environment() {
     String variables = read("/proc/" + pid + "/environ");
     return variables.isEmpty() ? "" : "\0" + variables;
+  }
+
+  /** The paths of its cgroups, one to a line. */
+  public String cgroups() {
+    return read("/proc/" + pid + "/cgroup");
+  }
+
+  /** Memory that no file backs. Pages that it shares with its parent or children count in full. */
+  public long memoryBytes() {
+    String status = read("/proc/" + pid + "/status");
+    return 1024
+        * (field(status, "RssAnon:") + field(status, "RssShmem:") + field(status, "VmSwap:"));
+  }
+
+  /** The same, but with its fair part of shared pages. The kernel walks all its pages for this. */
+  public long memoryShareBytes() {
+    String sums = read("/proc/" + pid + "/smaps_rollup");
+    return sums.isEmpty()
+        ? memoryBytes()
+        : 1024 * (field(sums, "Pss_Anon:") + field(sums, "Pss_Shmem:") + field(sums, "SwapPss:"));
+  }
+
+  /** How long its present threads have waited for a processor, together. */
+  public long waitedMillis() {
+    long nanos = 0;
+    for (String thread : list("/proc/" + pid + "/task")) {
+      List<String> times = words(read("/proc/" + pid + "/task/" + thread + "/schedstat"));
+      nanos += times.size() > 1 ? Long.parseLong(times.get(1)) : 0;
+    }
+    return nanos / 1_000_000;
   }
 
   /** Signals this very process, or nothing if it is gone, even if another has its pid by now. */
@@ -109,23 +141,7 @@ public record ProcessInfo(int pid, int group, int session, long born, boolean de
     return present != null && present.born == born;
   }
 
-  private static List<String> words(String text) {
-    List<String> words = new ArrayList<>();
-    for (var tokens = new StringTokenizer(text); tokens.hasMoreTokens(); ) {
-      words.add(tokens.nextToken());
-    }
-    return words;
-  }
-
   private static String[] list(String directory) {
     return Objects.requireNonNullElse(new File(directory).list(), new String[0]);
-  }
-
-  private static String read(String file) {
-    try (InputStream in = new FileInputStream(file)) {
-      return new String(in.readAllBytes(), ISO_8859_1);
-    } catch (IOException goneOrAnotherUsers) {
-      return "";
-    }
   }
 }

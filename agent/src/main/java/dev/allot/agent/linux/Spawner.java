@@ -1,6 +1,5 @@
 package dev.allot.agent.linux;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,29 +8,37 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts programs as a shell would, each in a new session, with default signal handling and no
- * descriptors but the standard three.
+ * descriptors but the standard three. It serves the one thread that made it.
  */
 public final class Spawner {
-  private static final int SETSIGDEF_SETSIGMASK_SETSID = 0x04 | 0x08 | 0x80;
-  private static final int X_OK = 1;
-  private static final int SIGSET_BYTES = 128;
+  private static final int FIRST_FREE_DESCRIPTOR = 3;
+  private static final int KERNEL_SIGSET_BYTES = 8;
+  private static final int SCHED_IDLE = 5;
 
-  /** More than either of posix_spawn's opaque structures needs. */
-  private static final int OPAQUE_BYTES = 512;
+  /**
+   * What holds for a process from its program's first instruction.
+   *
+   * @param account null for this process's own
+   * @param writes values by kernel file, which the process writes before it takes on the account
+   * @param idle whether it is to run only when nothing else wants to
+   */
+  public record Setting(
+      String directory,
+      List<String> environment,
+      @Nullable Account account,
+      Map<String, String> writes,
+      boolean idle) {}
 
-  private final long attributes = Arena.global().allocate(OPAQUE_BYTES, 8).address();
+  private final Prelude prelude = new Prelude();
   private final int devNull = Libc.OPEN.require(Libc.text(Arena.global(), "/dev/null"), 0);
+  private final long alteredSignals = signals("SigIgn:") | signals("SigCgt:");
 
-  public Spawner() throws IOException {
-    MemorySegment signals = Arena.global().allocate(SIGSET_BYTES, 8);
-    Libc.POSIX_SPAWNATTR_INIT.call(attributes);
-    Libc.POSIX_SPAWNATTR_SETSIGMASK.call(attributes, signals.address());
-    Libc.POSIX_SPAWNATTR_SETSIGDEFAULT.call(attributes, signals.fill((byte) -1).address());
-    Libc.POSIX_SPAWNATTR_SETFLAGS.call(attributes, SETSIGDEF_SETSIGMASK_SETSID);
-  }
+  public Spawner() throws IOException {}
 
   /** A program that did not start, with the code that a shell would exit with. */
   public static final class Failure extends Exception {
@@ -54,114 +61,89 @@ public final class Spawner {
     }
   }
 
-  public static void checkDirectory(String directory) throws Failure {
-    int error = -searchable(directory);
-    if (error != 0) {
-      throw new Failure("cannot enter the directory " + directory, error);
-    }
-  }
-
-  /** A path as a process in the directory would understand it. */
-  public static String resolve(String directory, String path) {
-    return path.startsWith("/") ? path : directory + "/" + path;
-  }
-
-  /** Returns the pid. The program is looked up on the PATH in {@code environment}. */
-  public int spawn(
-      List<String> command, List<String> environment, String directory, int stdout, int stderr)
+  /** Returns the pid. {@code program} is from {@link Program#find}. */
+  public int spawn(String program, List<String> command, Setting setting, int stdout, int stderr)
       throws Failure {
-    String program = find(command.getFirst(), environment, directory);
+    int result = run(program, command, setting, stdout, stderr);
+    if (result == -Libc.ENOEXEC) {
+      List<String> script = new ArrayList<>(List.of("/bin/sh", program));
+      script.addAll(command.subList(1, command.size()));
+      result = run("/bin/sh", script, setting, stdout, stderr);
+    }
+    Prelude.Refused refused = prelude.refused();
+    if (refused != null && !refused.purpose().equals(Prelude.EXEC)) {
+      throw new Failure("cannot " + refused.purpose(), refused.errno());
+    } else if (result == -Libc.ENOENT) {
+      throw new Failure(
+          Failure.NOT_FOUND,
+          "cannot run "
+              + program
+              + ": its interpreter was not found; check its #! line, also for a Windows line end");
+    } else if (result < 0) {
+      throw new Failure("cannot run " + program, -result);
+    }
+    return result;
+  }
+
+  private int run(String program, List<String> command, Setting setting, int stdout, int stderr) {
     try (Arena arena = Arena.ofConfined()) {
-      long actions = arena.allocate(OPAQUE_BYTES, 8).address();
-      Libc.POSIX_SPAWN_FILE_ACTIONS_INIT.call(actions);
-      Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, devNull, 0);
-      Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, stdout, 1);
-      Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, stderr, 2);
-      Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.call(actions, 3);
-      Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.call(actions, Libc.text(arena, directory));
-      long variables = texts(arena, environment);
-      int result = spawn(arena, program, actions, command, variables);
-      if (result == -Libc.ENOEXEC) {
-        List<String> script = new ArrayList<>(List.of("/bin/sh", program));
-        script.addAll(command.subList(1, command.size()));
-        result = spawn(arena, "/bin/sh", actions, script, variables);
+      prelude.clear();
+      resetSignals();
+      prelude.call(Libc.DUP2, devNull, 0);
+      prelude.call(Libc.DUP2, stdout, 1);
+      prelude.call(Libc.DUP2, stderr, 2);
+      prelude.call(Libc.CLOSEFROM, FIRST_FREE_DESCRIPTOR);
+      prelude.call(Libc.SETSID);
+      if (setting.idle()) {
+        prelude.call(Libc.SCHED_SETSCHEDULER, 0, SCHED_IDLE, prelude.zeros());
       }
-      Libc.POSIX_SPAWN_FILE_ACTIONS_DESTROY.call(actions);
-      if (result == -Libc.ENOENT) {
-        throw new Failure(
-            Failure.NOT_FOUND,
-            "cannot run "
-                + program
-                + ": its interpreter was not found; check its #! line, also for a Windows line"
-                + " end");
-      } else if (result < 0) {
-        throw new Failure("cannot run " + program, -result);
+      prelude.ignoreFailures();
+      setting.writes().forEach((file, value) -> write(arena, file, value));
+      if (setting.account() != null) {
+        become(arena, setting.account());
       }
-      return result;
+      prelude.call(Libc.CHDIR, Libc.text(arena, setting.directory()));
+      prelude.check("enter the directory " + setting.directory());
+      return prelude.run(
+          Libc.text(arena, program), texts(arena, command), texts(arena, setting.environment()));
     }
   }
 
-  private int spawn(
-      Arena arena, String program, long actions, List<String> command, long environment) {
-    MemorySegment pid = arena.allocate(JAVA_INT);
-    long path = Libc.text(arena, program);
-    long arguments = texts(arena, command);
-    int error =
-        Libc.POSIX_SPAWN.call(pid.address(), path, actions, attributes, arguments, environment);
-    return error == 0 ? pid.get(JAVA_INT, 0) : -error;
-  }
-
-  private static String find(String name, List<String> environment, String directory)
-      throws Failure {
-    if (name.contains("/")) {
-      int error = -executable(resolve(directory, name));
-      if (error != 0) {
-        int code = error == Libc.ENOENT ? Failure.NOT_FOUND : Failure.CANNOT_RUN;
-        throw new Failure(code, "cannot run " + name + ": " + Libc.describe(error));
-      }
-      return name;
-    }
-    String denied = null;
-    for (String entry : searchPath(environment).split(":", -1)) {
-      String folder = resolve(directory, entry);
-      String program = folder + "/" + name;
-      int error = -executable(program);
-      if (error == 0) {
-        return program;
-      } else if (error == Libc.EACCES && denied == null && searchable(folder) == 0) {
-        denied = program;
+  private void resetSignals() {
+    for (int signal = 1; signal <= Long.SIZE; signal++) {
+      if ((alteredSignals >>> (signal - 1) & 1) != 0) {
+        int call = Syscall.RT_SIGACTION.number();
+        prelude.call(Libc.SYSCALL, call, signal, prelude.zeros(), 0, KERNEL_SIGSET_BYTES);
       }
     }
-    throw denied != null
-        ? new Failure("cannot run " + denied, Libc.EACCES)
-        : new Failure(Failure.NOT_FOUND, "cannot run " + name + ": not found on the task's PATH");
   }
 
-  private static String searchPath(List<String> environment) {
-    for (String variable : environment) {
-      if (variable.startsWith("PATH=")) {
-        return variable.substring("PATH=".length());
-      }
-    }
-    return "";
+  private void write(Arena arena, String file, String value) {
+    prelude.call(Libc.OPEN, Libc.text(arena, file), Libc.O_WRONLY);
+    prelude.check("open " + file);
+    prelude.call(Libc.WRITE, FIRST_FREE_DESCRIPTOR, Libc.text(arena, value), value.length());
+    prelude.call(Libc.CLOSE, FIRST_FREE_DESCRIPTOR);
+    prelude.check("write " + file);
   }
 
-  private static int executable(String file) {
-    int result = access(file);
-    return result == 0 && searchable(file) == 0 ? -Libc.EISDIR : result;
+  private void become(Arena arena, Account account) {
+    int uid = account.uid();
+    int gid = account.gid();
+    long groups = account.groupsIn(arena);
+    prelude.call(Libc.SYSCALL, Syscall.SETGROUPS.number(), account.groups().size(), groups);
+    prelude.call(Libc.SYSCALL, Syscall.SETRESGID.number(), gid, gid, gid);
+    prelude.call(Libc.SYSCALL, Syscall.SETRESUID.number(), uid, uid, uid);
+    prelude.check("run as " + account.name());
   }
 
-  private static int searchable(String directory) {
-    return access(directory + "/.");
+  /** One of the masks in this process's status. */
+  private static long signals(String name) {
+    List<String> status = KernelFile.words(KernelFile.read("/proc/self/status"));
+    int at = status.indexOf(name);
+    return at < 0 ? -1 : Long.parseUnsignedLong(status.get(at + 1), 16);
   }
 
-  private static int access(String path) {
-    try (Arena arena = Arena.ofConfined()) {
-      return Libc.ACCESS.call(Libc.text(arena, path), X_OK);
-    }
-  }
-
-  private static long texts(Arena arena, List<String> texts) {
+  private static MemorySegment texts(Arena arena, List<String> texts) {
     MemorySegment pointers = arena.allocate(JAVA_LONG, texts.size() + 1L);
     MemorySegment joined = arena.allocateFrom(String.join("\0", texts));
     long offset = 0;
@@ -169,6 +151,6 @@ public final class Spawner {
       pointers.setAtIndex(JAVA_LONG, i, joined.address() + offset);
       offset += texts.get(i).getBytes(UTF_8).length + 1;
     }
-    return pointers.address();
+    return pointers;
   }
 }

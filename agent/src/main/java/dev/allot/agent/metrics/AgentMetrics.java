@@ -8,6 +8,7 @@ import dev.allot.api.metrics.Rows;
 import dev.allot.core.job.Outcome;
 import dev.allot.core.resource.Resources;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -16,8 +17,14 @@ import java.util.Optional;
  * @param tasks empty if the supervisor did not answer
  */
 public record AgentMetrics(
-    long startedAt, boolean connected, Resources capacity, Optional<Tally> tasks)
+    long startedAt,
+    boolean connected,
+    Resources capacity,
+    Resources lendable,
+    Optional<Tally> tasks)
     implements Metrics {
+  private static final List<String> LENT = List.of(Resources.CPU, Resources.MEMORY);
+
   private enum TaskState {
     RUNNING,
     STOPPING
@@ -33,6 +40,9 @@ public record AgentMetrics(
     out.of(capacity)
         .byResource(Resources::names)
         .gauge("agent_capacity", "The node's declared size.", it -> it);
+    out.of(lendable)
+        .byResource(_ -> LENT)
+        .gauge("agent_lendable", "What revocable tasks may have in all.", it -> it);
     tasks.map(out::of).ifPresent(this::addTasks);
   }
 
@@ -44,6 +54,14 @@ public record AgentMetrics(
   }
 
   private void addTasks(Rows<Tally> tally) {
+    tally
+        .byResource(_ -> LENT)
+        .gauge(
+            "agent_lent", "What revocable tasks have been given.", it -> new Resources(it.lent()));
+    tally.counter(
+        "agent_evictions",
+        "Revocable attempts that the node has evicted.",
+        it -> (double) it.evictions());
     tally
         .byResource(_ -> capacity.names())
         .gauge(
@@ -67,7 +85,14 @@ public record AgentMetrics(
 
   private void addTasks(MesosSnapshot snapshot, Tally tally) {
     snapshot.putResources("slave/", capacity, new Resources(tally.used()));
-    snapshot.putTasks("slave/", tally.running(), tally.stopping(), tally.ended());
+    snapshot.putRevocable("slave/", lendable, new Resources(tally.lent()));
+    snapshot.putTasks(
+        "slave/",
+        tally.running(),
+        tally.stopping(),
+        tally.ended(),
+        tally.ended().getOrDefault(Outcome.PREEMPTED, 0L));
+    snapshot.put("slave/executors_preempted", tally.evictions());
     snapshot.put("slave/frameworks_active", tally.jobs());
     snapshot.put("slave/executors_running", (long) tally.running() - tally.stopping());
     snapshot.put("slave/executors_terminating", tally.stopping());

@@ -1,17 +1,20 @@
 package dev.allot.agent.supervisor;
 
+import dev.allot.agent.linux.Account;
 import dev.allot.agent.linux.DirectoryWatcher;
 import dev.allot.agent.linux.EventLoop;
 import dev.allot.agent.linux.ProcessInfo;
 import dev.allot.agent.linux.Spawner;
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,8 @@ final class Attempts {
   private final EventLoop loop;
   private final Consumer<Report> reports;
   private final Tasks tasks;
+  private final Enclosures enclosures;
+  private final Monitor monitor;
   private final Checkpoints checkpoints;
   private final Followers followers;
   private final Strays strays;
@@ -32,6 +37,9 @@ final class Attempts {
 
   /** Those that wait for the journal to reach the disk. */
   private final Map<AttemptId, Request.Start> unlaunched = new LinkedHashMap<>();
+
+  /** Of those that were launched and have not ended. */
+  private final Map<AttemptId, Workspace> workspaces = new HashMap<>();
 
   Attempts(
       DataDirectory data,
@@ -44,20 +52,23 @@ final class Attempts {
     this.journal = journal;
     this.loop = loop;
     this.reports = reports;
-    tasks = new Tasks(loop, task -> end(task.attempt(), task.end(), task.output()));
+    enclosures = new Enclosures(data, journal.membership(), loop);
+    tasks = new Tasks(loop, enclosures, this::gone);
     checkpoints = new Checkpoints(data, loop, files, reports);
     followers = new Followers(loop, this::answer);
-    strays = new Strays(journal, loop, this::lose);
+    strays = new Strays(journal, loop, enclosures::lingers, this::lose);
+    monitor = new Monitor(loop, tasks, new Corrections(this::unsavedMillis), reports);
     makeDirectories();
   }
 
   boolean hasProcesses() {
-    return !tasks.isEmpty() || !strays.isEmpty();
+    return !tasks.isEmpty() || !strays.isEmpty() || !enclosures.areTidy();
   }
 
   void handle(Request request) {
     switch (request) {
       case Request.Describe _ -> describe();
+      case Request.Configure settings -> configure(settings);
       case Request.Joined joined -> join(joined);
       case Request.Start start -> admit(start);
       case Request.Stop stop -> stop(stop);
@@ -87,19 +98,30 @@ final class Attempts {
   /** Done before each launch, since an operator who is short of space may have removed one. */
   private void makeDirectories() throws IOException {
     data.logs().toFile().mkdir();
-    data.scratch().toFile().mkdir();
-    data.checkpoints().toFile().mkdir();
-    checkpoints.watchDirectory();
+    data.workspace().scratch().toFile().mkdir();
+    data.workspace().checkpoints().toFile().mkdir();
+    checkpoints.watchDirectory(data.workspace());
+  }
+
+  private void configure(Request.Configure settings) {
+    String warning = enclosures.configure(settings);
+    if (!warning.isEmpty()) {
+      reports.accept(new Report.Warning(warning));
+    }
+    monitor.configure(settings);
   }
 
   private void describe() {
     List<AttemptId> attempts = journal.entries().stream().map(Entry::attempt).toList();
-    reports.accept(new Report.Snapshot(journal.membership(), attempts, Tally.of(journal, tasks)));
+    reports.accept(
+        new Report.Snapshot(
+            journal.membership(), attempts, Tally.of(journal, tasks), enclosures.isolation()));
   }
 
   private void join(Request.Joined joined) {
     followers.clear();
     journal.join(joined.cluster(), joined.epoch());
+    monitor.reportAgain();
     journal.entries().forEach(this::report);
   }
 
@@ -109,10 +131,10 @@ final class Attempts {
     if (known != null) {
       report(known);
     } else if (data.log(attempt).toFile().exists()) {
-      end(attempt, vanished(false, "it was run here before, and is not run again"), null);
+      end(attempt, vanished(false, "it was run here before, and is not run again"), null, null);
     } else {
       int port = start.choosePort() ? MasterPorts.choose(journal.entries()) : 0;
-      journal.put(Entry.of(attempt, start.resources(), port));
+      journal.put(Entry.of(attempt, start.resources(), start.terms().revocable(), port));
       unlaunched.put(attempt, start);
     }
   }
@@ -123,18 +145,19 @@ final class Attempts {
     LogWriter log = new LogWriter(data, attempt);
     Output output = new Output(loop, log, start.attached(), () -> followers.wake(attempt));
     try {
-      if (start.choosePort() && entry.port() == 0) {
+      if (!start.terms().refusal().isEmpty()) {
+        throw new Spawner.Failure(Spawner.Failure.CANNOT_RUN, start.terms().refusal());
+      } else if (start.choosePort() && entry.port() == 0) {
         throw new Spawner.Failure(Spawner.Failure.CANNOT_RUN, "no port is free for MASTER_PORT");
       }
-      String directory = start.directory();
-      if (directory.isEmpty()) {
-        directory = makeScratch(attempt);
-      }
+      String directory = prepareDirectories(start);
       List<String> port = start.choosePort() ? List.of("MASTER_PORT=" + entry.port()) : List.of();
       String marker = Marker.of(journal.membership(), attempt);
-      ProcessInfo leader = tasks.launch(start, directory, marker, port, output).leader();
+      Task task = tasks.launch(start, directory, marker, port, output);
+      ProcessInfo leader = task.leader();
       journal.put(entry.spawned(leader.pid(), Entry.birth(boot, leader.born())));
-      checkpoints.watch(attempt);
+      checkpoints.watch(attempt, start.terms().workspace());
+      monitor.launched(task);
       reportPort(entry);
       if (log.end() > 0) {
         followers.wake(attempt);
@@ -142,24 +165,39 @@ final class Attempts {
     } catch (Spawner.Failure failure) {
       String why = String.valueOf(failure.getMessage());
       log.note(why);
-      end(attempt, new Exit(failure.code(), false, System.currentTimeMillis(), why), output);
+      end(attempt, new Exit(failure.code(), false, System.currentTimeMillis(), why), output, null);
     }
   }
 
-  private String makeScratch(AttemptId attempt) throws Spawner.Failure {
+  /** Returns the one that it runs in. */
+  private String prepareDirectories(Request.Start start) throws Spawner.Failure {
+    Workspace workspace = start.terms().workspace();
+    Account account = start.terms().account();
+    workspaces.put(start.attempt(), workspace);
     try {
-      return Files.createDirectory(data.scratch(attempt)).toString();
+      if (account != null) {
+        workspace.prepareFor(account);
+        checkpoints.watchDirectory(workspace);
+      }
+      return start.directory().isEmpty()
+          ? workspace.makeScratch(start.attempt(), account).toString()
+          : start.directory();
     } catch (IOException e) {
       throw new Spawner.Failure(
           Spawner.Failure.CANNOT_RUN, "cannot make the scratch directory " + e.getMessage());
     }
   }
 
+  private long unsavedMillis(Task task) {
+    return System.currentTimeMillis()
+        - Math.max(task.startedAt(), checkpoints.last(task.attempt()));
+  }
+
   private void stop(Request.Stop stop) {
     AttemptId attempt = stop.attempt();
     Entry known = journal.get(attempt);
     if (unlaunched.remove(attempt) != null || known == null) {
-      end(attempt, vanished(true, "stopped before it was launched"), null);
+      end(attempt, vanished(true, "stopped before it was launched"), null, null);
     } else if (known.exit() != null) {
       report(known);
     } else {
@@ -170,10 +208,18 @@ final class Attempts {
   private void lose(Entry entry) {
     boolean rebooted = !entry.birth().isEmpty() && !entry.birth().startsWith(boot);
     String why = rebooted ? "its node was restarted" : "the supervisor on its node was killed";
-    end(entry.attempt(), vanished(false, why), null);
+    end(entry.attempt(), vanished(false, why), null, null);
   }
 
-  private void end(AttemptId attempt, Exit exit, @Nullable Output output) {
+  private void gone(Task task) {
+    Exit exit = task.end();
+    if (exit.eviction() != null) {
+      monitor.evicted();
+    }
+    end(task.attempt(), exit, task.output(), task.meter().finish(loop.now()));
+  }
+
+  private void end(AttemptId attempt, Exit exit, @Nullable Output output, @Nullable Usage usage) {
     String detail = exit.detail();
     if (output != null) {
       output.drain();
@@ -182,8 +228,8 @@ final class Attempts {
       detail += detail.isEmpty() || loss.isEmpty() ? loss : "; " + loss;
     }
     startRetention(attempt, exit.endedAt());
-    Exit full = new Exit(exit.code(), exit.afterSignal(), exit.endedAt(), detail);
-    Entry entry = entry(attempt).ended(checkpoints.finish(attempt), full);
+    Exit full = new Exit(exit.code(), exit.afterSignal(), exit.endedAt(), detail, exit.eviction());
+    Entry entry = entry(attempt).ended(checkpoints.finish(attempt), full, usage);
     journal.put(entry);
     followers.wake(attempt);
     report(entry);
@@ -199,7 +245,8 @@ final class Attempts {
     } catch (IOException diskFull) {
       // Its log then reads as cleaned up.
     }
-    File scratch = data.scratch(attempt).toFile();
+    Workspace workspace = Objects.requireNonNullElse(workspaces.remove(attempt), data.workspace());
+    File scratch = workspace.scratch(attempt).toFile();
     if (!scratch.delete()) {
       scratch.setLastModified(endedAt);
     }
@@ -210,7 +257,7 @@ final class Attempts {
     if (entry != null && entry.exit() != null) {
       journal.forget(attempt);
       if (entry.savedAt() > 0) {
-        data.checkpoint(attempt).toFile().delete();
+        data.workspace().checkpoint(attempt).toFile().delete();
       }
     }
   }
@@ -253,7 +300,7 @@ final class Attempts {
     }
     Exit exit = entry.exit();
     if (exit != null) {
-      reports.accept(new Report.Ended(entry.attempt(), exit));
+      reports.accept(new Report.Ended(entry.attempt(), exit, entry.usage()));
     }
   }
 
@@ -265,7 +312,7 @@ final class Attempts {
 
   private Entry entry(AttemptId attempt) {
     Entry known = journal.get(attempt);
-    return known != null ? known : Entry.of(attempt, Map.of(), 0);
+    return known != null ? known : Entry.of(attempt, Map.of(), false, 0);
   }
 
   private static Exit vanished(boolean afterSignal, String why) {

@@ -34,12 +34,12 @@ final class Checkpoints {
   }
 
   /** To be called when the directory may be a new one. */
-  void watchDirectory() throws IOException {
-    files.watch(data.checkpoints(), DirectoryWatcher.TOUCHED, this::touched);
+  void watchDirectory(Workspace workspace) throws IOException {
+    files.watch(workspace.checkpoints(), DirectoryWatcher.TOUCHED, this::touched);
   }
 
-  void watch(AttemptId attempt) {
-    running.put(DataDirectory.name(attempt), new Watch(attempt));
+  void watch(AttemptId attempt, Workspace workspace) {
+    running.put(DataDirectory.name(attempt), new Watch(attempt, workspace.checkpoint(attempt)));
   }
 
   /** Stops watching, and returns the time of the last checkpoint or 0. */
@@ -51,7 +51,9 @@ final class Checkpoints {
 
   long last(AttemptId attempt) {
     Watch watch = running.get(DataDirectory.name(attempt));
-    return Math.max(changeTime(data.checkpoint(attempt)), watch == null ? 0 : watch.reported);
+    return watch == null
+        ? changeTime(data.workspace().checkpoint(attempt))
+        : Math.max(changeTime(watch.file), watch.reported);
   }
 
   private void touched(String name) {
@@ -66,7 +68,7 @@ final class Checkpoints {
   /** Unlike the modification time, a task cannot set this one, nor copy it from an old file. */
   private static long changeTime(Path file) {
     try {
-      return file.toFile().exists()
+      return Files.exists(file, LinkOption.NOFOLLOW_LINKS)
           ? ((FileTime) Files.getAttribute(file, "unix:ctime", LinkOption.NOFOLLOW_LINKS))
               .toMillis()
           : 0;
@@ -77,15 +79,17 @@ final class Checkpoints {
 
   private final class Watch {
     private final AttemptId attempt;
+    private final Path file;
     private long reported;
     private boolean quiet;
 
-    Watch(AttemptId attempt) {
+    Watch(AttemptId attempt, Path file) {
       this.attempt = attempt;
+      this.file = file;
     }
 
     void look() {
-      long savedAt = quiet ? 0 : changeTime(data.checkpoint(attempt));
+      long savedAt = quiet ? 0 : changeTime(file);
       if (savedAt > reported && running.containsKey(DataDirectory.name(attempt))) {
         reported = savedAt;
         reports.accept(new Report.Checkpointed(attempt, savedAt));

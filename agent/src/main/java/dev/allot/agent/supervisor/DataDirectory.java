@@ -71,19 +71,7 @@ public record DataDirectory(Path root) {
     return segment == 0 ? log(attempt) : logTail(attempt).resolve(Long.toString(segment));
   }
 
-  public Path scratch() {
-    return root.resolve("scratch");
-  }
-
-  public Path scratch(AttemptId attempt) {
-    return scratch().resolve(name(attempt));
-  }
-
-  public Path checkpoints() {
-    return root.resolve("checkpoints");
-  }
-
-  public Path checkpoint(AttemptId attempt) {
-    return checkpoints().resolve(name(attempt));
+  public Workspace workspace() {
+    return new Workspace(root);
   }
 }

@@ -2,6 +2,7 @@ package dev.allot.agent.supervisor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.job.Outcome;
@@ -44,6 +45,18 @@ final class Decoder {
     return Math.toIntExact(number());
   }
 
+  double real() {
+    return Double.longBitsToDouble(number());
+  }
+
+  List<Integer> integers() {
+    List<Integer> values = new ArrayList<>();
+    for (long left = number(); left > 0; left--) {
+      values.add(integer());
+    }
+    return values;
+  }
+
   boolean flag() {
     return number() != 0;
   }
@@ -82,7 +95,12 @@ final class Decoder {
 
   Exit exit() {
     int code = integer();
-    return new Exit(code == Encoder.NO_CODE ? null : code, flag(), number(), text());
+    return new Exit(
+        code == Encoder.NO_CODE ? null : code, flag(), number(), text(), flag() ? text() : null);
+  }
+
+  @Nullable Usage usage() {
+    return flag() ? new Usage(number(), number(), number(), number(), number()) : null;
   }
 
   Membership membership() {

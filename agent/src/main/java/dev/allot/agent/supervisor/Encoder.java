@@ -2,6 +2,7 @@ package dev.allot.agent.supervisor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.job.Outcome;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a frame for the journal or the socket: its length, a tag, and the fields in order. */
 final class Encoder {
@@ -35,6 +37,18 @@ final class Encoder {
 
   Encoder flag(boolean value) {
     return number(value ? 1 : 0);
+  }
+
+  Encoder real(double value) {
+    return number(Double.doubleToLongBits(value));
+  }
+
+  Encoder integers(List<Integer> values) {
+    number(values.size());
+    for (int value : values) {
+      number(value);
+    }
+    return this;
   }
 
   Encoder text(String text) {
@@ -69,7 +83,16 @@ final class Encoder {
 
   Encoder exit(Exit exit) {
     number(Objects.requireNonNullElse(exit.code(), NO_CODE));
-    return flag(exit.afterSignal()).number(exit.endedAt()).text(exit.detail());
+    flag(exit.afterSignal()).number(exit.endedAt()).text(exit.detail());
+    return exit.eviction() == null ? flag(false) : flag(true).text(exit.eviction());
+  }
+
+  Encoder usage(@Nullable Usage usage) {
+    if (usage == null) {
+      return flag(false);
+    }
+    flag(true).number(usage.cpu()).number(usage.meanCpu()).number(usage.peakCpu());
+    return number(usage.memory()).number(usage.peakMemory());
   }
 
   Encoder membership(Membership membership) {

@@ -1,5 +1,6 @@
 package dev.allot.agent.supervisor;
 
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import java.util.Map;
@@ -16,13 +17,15 @@ import org.jspecify.annotations.Nullable;
 record Entry(
     AttemptId attempt,
     Map<String, Long> resources,
+    boolean revocable,
     int port,
     int leader,
     String birth,
     long savedAt,
-    @Nullable Exit exit) {
-  static Entry of(AttemptId attempt, Map<String, Long> resources, int port) {
-    return new Entry(attempt, resources, port, 0, "", 0, null);
+    @Nullable Exit exit,
+    @Nullable Usage usage) {
+  static Entry of(AttemptId attempt, Map<String, Long> resources, boolean revocable, int port) {
+    return new Entry(attempt, resources, revocable, port, 0, "", 0, null, null);
   }
 
   static String birth(String boot, long tick) {
@@ -30,10 +33,10 @@ record Entry(
   }
 
   Entry spawned(int pid, String pidBirth) {
-    return new Entry(attempt, resources, port, pid, pidBirth, 0, null);
+    return new Entry(attempt, resources, revocable, port, pid, pidBirth, 0, null, null);
   }
 
-  Entry ended(long lastSavedAt, Exit end) {
-    return new Entry(attempt, resources, port, 0, "", lastSavedAt, end);
+  Entry ended(long lastSavedAt, Exit end, @Nullable Usage measured) {
+    return new Entry(attempt, resources, revocable, port, 0, "", lastSavedAt, end, measured);
   }
 }

@@ -170,20 +170,27 @@ final class Journal implements Closeable {
 
   private static Encoder encode(Entry entry) {
     Encoder out =
-        new Encoder('E').attempt(entry.attempt()).amounts(entry.resources()).number(entry.port());
+        new Encoder('E')
+            .attempt(entry.attempt())
+            .amounts(entry.resources())
+            .flag(entry.revocable())
+            .number(entry.port());
     out.number(entry.leader()).text(entry.birth()).number(entry.savedAt());
-    return entry.exit() != null ? out.flag(true).exit(entry.exit()) : out.flag(false);
+    return (entry.exit() != null ? out.flag(true).exit(entry.exit()) : out.flag(false))
+        .usage(entry.usage());
   }
 
   private static Entry decode(Decoder in) {
     return new Entry(
         in.attempt(),
         in.amounts(),
+        in.flag(),
         in.integer(),
         in.integer(),
         in.text(),
         in.number(),
-        in.flag() ? in.exit() : null);
+        in.flag() ? in.exit() : null,
+        in.usage());
   }
 
   private static ByteBuffer append(ByteBuffer to, Encoder record) {

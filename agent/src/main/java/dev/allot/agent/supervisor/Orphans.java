@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Knows which task each adopted process came from. Whatever outlives a leader descends from one of
  * them, so a task whose leader is gone has ended when it has no orphans.
  *
- * <p>An orphan is known by its session or by the marker in its environment. One that has shed both
+ * <p>An orphan is known by its cgroup, its session or the marker in its environment. One with none
  * belongs to the last of the tasks that are old enough to have started it.
  */
 final class Orphans {
@@ -72,6 +72,8 @@ final class Orphans {
     String marker = Marker.in(environment);
     List<Task> candidates =
         running.stream().filter(it -> it.leader().born() <= orphan.born()).toList();
+    String cgroups = orphan.cgroups();
+    candidates = narrow(candidates, it -> it.enclosure().isAmong(cgroups));
     candidates = narrow(candidates, it -> it.marker().equals(marker));
     candidates = narrow(candidates, it -> it.hasSession(orphan.session()));
     if (candidates.size() == 1) {

@@ -31,6 +31,7 @@ final class Output {
   private long readerCursor;
   private long waitForReaderUntil;
   private boolean attached;
+  private @Nullable String fileName;
   private EventLoop.@Nullable Timer pause;
 
   Output(EventLoop loop, LogWriter log, boolean attached, Runnable onGrowth) {
@@ -71,8 +72,15 @@ final class Output {
         throw new Spawner.Failure("cannot open the output file " + path, -file);
       }
       Libc.FCNTL.call(file, Libc.F_SETFL, Libc.O_APPEND);
-      log.note("the output is in " + path);
+      fileName = path;
       return file;
+    }
+  }
+
+  /** Apart from {@link #openFile}, whose caller may lack the right to write the log. */
+  void noteFile() {
+    if (fileName != null) {
+      log.note("the output is in " + fileName);
     }
   }
 

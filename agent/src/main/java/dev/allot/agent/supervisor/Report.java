@@ -1,8 +1,12 @@
 package dev.allot.agent.supervisor;
 
+import dev.allot.api.isolation.Isolation;
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
+import dev.allot.core.resource.Resources;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a supervisor tells its agent. */
 public sealed interface Report {
@@ -10,13 +14,18 @@ public sealed interface Report {
   record Greeting(int version, boolean hasAnotherAgent) implements Report {}
 
   /** The attempts are those not yet forgotten. */
-  record Snapshot(Membership membership, List<AttemptId> attempts, Tally tally) implements Report {}
+  record Snapshot(Membership membership, List<AttemptId> attempts, Tally tally, Isolation isolation)
+      implements Report {}
 
   record PortChosen(AttemptId attempt, int port) implements Report {}
 
   record Checkpointed(AttemptId attempt, long savedAt) implements Report {}
 
-  record Ended(AttemptId attempt, Exit exit) implements Report {}
+  record Ended(AttemptId attempt, Exit exit, @Nullable Usage usage) implements Report {}
+
+  record Measured(AttemptId attempt, Usage usage) implements Report {}
+
+  record Lendable(Resources total) implements Report {}
 
   /** {@code growing} is whether the attempt may still write to its log. */
   record LogReady(long request, AttemptId attempt, long cursor, boolean growing)

@@ -1,6 +1,7 @@
 package dev.allot.agent.supervisor;
 
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.resource.Resources;
 import java.util.List;
 import java.util.Map;
 
@@ -8,6 +9,15 @@ import java.util.Map;
 public sealed interface Request {
   /** Answered by {@link Report.Snapshot}. */
   record Describe() implements Request {}
+
+  /**
+   * The first request of each agent. It holds until the next, also while there is no agent.
+   *
+   * @param agent the agent's pid
+   * @param cgroups whether to use them where they can be had
+   */
+  record Configure(long agent, Resources size, boolean cgroups, Thresholds thresholds)
+      implements Request {}
 
   /** A server has welcomed the node, and is to be told everything again. */
   record Joined(String cluster, long epoch) implements Request {}
@@ -23,6 +33,7 @@ public sealed interface Request {
   record Start(
       AttemptId attempt,
       Map<String, Long> resources,
+      Terms terms,
       List<String> command,
       List<String> environment,
       String directory,

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Kills the attempts that an earlier supervisor left running. Their output has nowhere to go and
@@ -19,6 +20,7 @@ final class Strays {
   private static final long LONGEST_WAIT_MILLIS = 5000;
 
   private final EventLoop loop;
+  private final Predicate<Entry> lingers;
   private final Consumer<Entry> onGone;
   private final String boot = ProcessInfo.bootId();
   private final Map<String, Entry> byMarker = new HashMap<>();
@@ -26,7 +28,9 @@ final class Strays {
   /** Markers by process, for leaders and for those that are dying and show no environment. */
   private final Map<String, String> proven = new HashMap<>();
 
-  Strays(Journal journal, EventLoop loop, Consumer<Entry> onGone) {
+  /** {@code lingers} tells whether an attempt's cgroup still has processes. */
+  Strays(Journal journal, EventLoop loop, Predicate<Entry> lingers, Consumer<Entry> onGone) {
+    this.lingers = lingers;
     this.loop = loop;
     this.onGone = onGone;
     for (Entry entry : journal.entries()) {
@@ -65,8 +69,9 @@ final class Strays {
       }
     }
     for (String marker : List.copyOf(byMarker.keySet())) {
-      Entry entry = alive.contains(marker) ? null : byMarker.remove(marker);
-      if (entry != null) {
+      Entry entry = byMarker.get(marker);
+      if (entry != null && !alive.contains(marker) && !lingers.test(entry)) {
+        byMarker.remove(marker);
         onGone.accept(entry);
       }
     }

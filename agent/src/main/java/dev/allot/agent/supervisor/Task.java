@@ -1,5 +1,6 @@
 package dev.allot.agent.supervisor;
 
+import dev.allot.agent.cgroup.Cgroup;
 import dev.allot.agent.linux.EventLoop;
 import dev.allot.agent.linux.Libc;
 import dev.allot.agent.linux.ProcessInfo;
@@ -7,6 +8,7 @@ import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,14 @@ final class Task {
   /** A kill is repeated, since a process may fork while its tree is being read. */
   private static final long KILL_AGAIN_MILLIS = 250;
 
+  /** The code of a task that ran out of memory, whichever of its processes the kernel chose. */
+  private static final int KILLED = 128 + Libc.SIGKILL;
+
   private final AttemptId attempt;
+  private final Map<String, Long> resources;
+  private final Enclosure enclosure;
+  private final Meter meter;
+  private final long startedAt = System.currentTimeMillis();
   private final String marker;
   private final ProcessInfo leader;
   private final int notice;
@@ -32,28 +41,51 @@ final class Task {
   private @Nullable Integer code;
   private boolean afterSignal;
   private boolean killed;
+  private boolean frozen;
+  private boolean outOfMemory;
+  private @Nullable String eviction;
   private String detail = "";
   private EventLoop.@Nullable Timer killTimer;
 
   Task(
-      AttemptId attempt,
+      Request.Start start,
+      Enclosure enclosure,
       String marker,
       ProcessInfo leader,
-      int notice,
       Output output,
       EventLoop loop,
       Orphans orphans) {
-    this.attempt = attempt;
+    attempt = start.attempt();
+    resources = start.resources();
+    notice = start.signal();
+    this.enclosure = enclosure;
     this.marker = marker;
     this.leader = leader;
-    this.notice = notice;
+
     this.output = output;
     this.loop = loop;
     this.orphans = orphans;
+    meter = new Meter(enclosure, () -> ProcessInfo.trees(roots()), loop.now());
   }
 
   AttemptId attempt() {
     return attempt;
+  }
+
+  Map<String, Long> resources() {
+    return resources;
+  }
+
+  Enclosure enclosure() {
+    return enclosure;
+  }
+
+  Meter meter() {
+    return meter;
+  }
+
+  long startedAt() {
+    return startedAt;
   }
 
   String marker() {
@@ -77,6 +109,22 @@ final class Task {
     return killTimer != null;
   }
 
+  boolean isKilled() {
+    return killed;
+  }
+
+  boolean isEvicted() {
+    return eviction != null;
+  }
+
+  boolean isRevocable() {
+    return enclosure.revocable();
+  }
+
+  boolean needsCloseWatch() {
+    return isRevocable() || enclosure.controlled() == null;
+  }
+
   void leaderExited(int exitCode) {
     code = exitCode;
   }
@@ -86,6 +134,7 @@ final class Task {
     if (killTimer == null) {
       afterSignal = code == null;
       output.detach();
+      setFrozen(false);
       // A stopped process could not act on its notice.
       signal(notice, Libc.SIGCONT);
     } else if (killed || killTimer.left() <= graceMillis) {
@@ -93,12 +142,44 @@ final class Task {
     } else {
       killTimer.cancel();
     }
-    killTimer = loop.after(graceMillis, this::kill);
+    killTimer = loop.after(graceMillis, this::graceRanOut);
+  }
+
+  /** Kills it without notice. One that is being stopped already keeps the outcome of that. */
+  void evict(String measurement) {
+    if (!isStopping()) {
+      eviction = measurement;
+    }
+    killNow();
+  }
+
+  /** One that is being stopped is never frozen, so that it can use its grace. */
+  void setFrozen(boolean wanted) {
+    boolean next = wanted && !isStopping();
+    if (next != frozen) {
+      frozen = next;
+      Cgroup cgroup = enclosure.cgroup();
+      if (cgroup != null) {
+        cgroup.setFrozen(next);
+      } else {
+        signal(next ? Libc.SIGSTOP : Libc.SIGCONT);
+      }
+    }
+  }
+
+  /** Measures it, and kills all of it if it has run out of memory. */
+  void inspect(long now, boolean withStalls) {
+    meter.sample(now, withStalls);
+    if (noticeShortage()) {
+      killNow();
+    }
   }
 
   /** Deals with what outlived the leader. In a stop that has begun, it keeps its grace. */
   void stopLeftovers() {
-    if (killed) {
+    if (noticeShortage()) {
+      killNow();
+    } else if (killed) {
       signal(Libc.SIGKILL);
     } else if (killTimer == null) {
       detail = "processes that the command left behind were stopped";
@@ -111,24 +192,52 @@ final class Task {
     if (killTimer != null) {
       killTimer.cancel();
     }
-    return new Exit(code, afterSignal, System.currentTimeMillis(), detail);
+    noticeShortage();
+    Integer exitCode = outOfMemory || eviction != null ? Integer.valueOf(KILLED) : code;
+    return new Exit(exitCode, afterSignal, System.currentTimeMillis(), detail, eviction);
+  }
+
+  /** Returns whether it has newly been found out of memory, and records whose fault that is. */
+  private boolean noticeShortage() {
+    Cgroup.Shortage shortage = killed || outOfMemory ? Cgroup.Shortage.NONE : meter.shortage();
+    if (shortage == Cgroup.Shortage.NONE) {
+      return false;
+    }
+    outOfMemory = true;
+    String why = enclosure.describe(shortage, meter.peakMemory());
+    if (shortage == Cgroup.Shortage.MACHINE && isRevocable() && !isStopping()) {
+      eviction = why;
+    } else {
+      detail = why;
+    }
+    return true;
+  }
+
+  private void killNow() {
+    if (killTimer != null) {
+      killTimer.cancel();
+    }
+    output.detach();
+    kill();
+  }
+
+  private void graceRanOut() {
+    if (afterSignal) {
+      detail = "killed when its grace ran out";
+    }
+    kill();
   }
 
   private void kill() {
-    if (!killed && afterSignal) {
-      detail = "killed when its grace ran out";
-    }
     killed = true;
+    enclosure.kill();
     signal(Libc.SIGKILL);
     killTimer = loop.after(KILL_AGAIN_MILLIS, this::kill);
   }
 
   /** Sends each process each signal once. */
   private void signal(int... signals) {
-    Set<Integer> roots = orphans.of(this);
-    if (code == null) {
-      roots.add(leader.pid());
-    }
+    Set<Integer> roots = roots();
     List<ProcessInfo> processes = ProcessInfo.trees(roots);
     processes.forEach(process -> sessions.add(process.session()));
     // The group's id is safe from reuse only while a child that is not yet reaped holds it.
@@ -144,5 +253,13 @@ final class Task {
         }
       }
     }
+  }
+
+  private Set<Integer> roots() {
+    Set<Integer> roots = orphans.of(this);
+    if (code == null) {
+      roots.add(leader.pid());
+    }
+    return roots;
   }
 }

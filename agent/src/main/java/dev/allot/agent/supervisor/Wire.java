@@ -1,9 +1,12 @@
 package dev.allot.agent.supervisor;
 
+import dev.allot.api.isolation.Isolation;
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.resource.Resources;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 
 /** Turns requests and reports into bytes, and one connection's bytes back into them. */
@@ -17,11 +20,17 @@ public final class Wire {
     Encoder encoded =
         switch (request) {
           case Request.Describe _ -> new Encoder('D');
+          case Request.Configure it ->
+              it.thresholds()
+                  .encode(
+                      new Encoder('C')
+                          .number(it.agent())
+                          .amounts(it.size().amounts())
+                          .flag(it.cgroups()));
           case Request.Joined it -> new Encoder('J').text(it.cluster()).number(it.epoch());
           case Request.Start it ->
-              new Encoder('S')
-                  .attempt(it.attempt())
-                  .amounts(it.resources())
+              it.terms()
+                  .encode(new Encoder('S').attempt(it.attempt()).amounts(it.resources()))
                   .texts(it.command())
                   .texts(it.environment())
                   .text(it.directory())
@@ -51,12 +60,15 @@ public final class Wire {
             for (AttemptId attempt : it.attempts()) {
               out.attempt(attempt);
             }
-            yield it.tally().encode(out);
+            yield it.tally().encode(out).text(it.isolation().name());
           }
           case Report.PortChosen it -> new Encoder('P').attempt(it.attempt()).number(it.port());
           case Report.Checkpointed it ->
               new Encoder('C').attempt(it.attempt()).number(it.savedAt());
-          case Report.Ended it -> new Encoder('E').attempt(it.attempt()).exit(it.exit());
+          case Report.Ended it ->
+              new Encoder('E').attempt(it.attempt()).exit(it.exit()).usage(it.usage());
+          case Report.Measured it -> new Encoder('M').attempt(it.attempt()).usage(it.usage());
+          case Report.Lendable it -> new Encoder('R').amounts(it.total().amounts());
           case Report.LogReady it ->
               new Encoder('L')
                   .number(it.request())
@@ -90,11 +102,15 @@ public final class Wire {
   private static Request request(Decoder in) {
     return switch (in.tag()) {
       case 'D' -> new Request.Describe();
+      case 'C' ->
+          new Request.Configure(
+              in.number(), new Resources(in.amounts()), in.flag(), Thresholds.decode(in));
       case 'J' -> new Request.Joined(in.text(), in.number());
       case 'S' ->
           new Request.Start(
               in.attempt(),
               in.amounts(),
+              Terms.decode(in),
               in.texts(),
               in.texts(),
               in.text(),
@@ -118,11 +134,14 @@ public final class Wire {
         for (long left = in.number(); left > 0; left--) {
           attempts.add(in.attempt());
         }
-        yield new Report.Snapshot(membership, attempts, Tally.decode(in));
+        yield new Report.Snapshot(
+            membership, attempts, Tally.decode(in), Isolation.valueOf(in.text()));
       }
       case 'P' -> new Report.PortChosen(in.attempt(), in.integer());
       case 'C' -> new Report.Checkpointed(in.attempt(), in.number());
-      case 'E' -> new Report.Ended(in.attempt(), in.exit());
+      case 'E' -> new Report.Ended(in.attempt(), in.exit(), in.usage());
+      case 'M' -> new Report.Measured(in.attempt(), Objects.requireNonNull(in.usage()));
+      case 'R' -> new Report.Lendable(new Resources(in.amounts()));
       case 'L' -> new Report.LogReady(in.number(), in.attempt(), in.number(), in.flag());
       case 'W' -> new Report.Warning(in.text());
       default -> throw new IllegalArgumentException("unknown report");

@@ -2,7 +2,7 @@
  * The process that owns a node's tasks: their pipes, exit codes and kill timers, and the journal.
  * It outlives the agent, which keeps no state and only translates between it and the server.
  *
- * <p>It is one thread around an event loop. It runs from a private copy of this package, {@code
- * dev.allot.agent.linux} and {@code dev.allot.core.job}, and so may use nothing else but the JDK.
+ * <p>It is one thread around an event loop. It runs from a private copy of the packages that {@code
+ * SupervisorProcess} lists, and so may use nothing else but the JDK.
  */
 package dev.allot.agent.supervisor;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.allot.agent.linux.EventLoop;
 import dev.allot.agent.linux.ProcessInfo;
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.job.Outcome;
@@ -20,9 +21,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class JournalTest {
   private static final Entry RUNNING =
-      Entry.of(new AttemptId(1, 2, 3), Map.of("cpu", 500L), 20001).spawned(9, "b@1");
+      Entry.of(new AttemptId(1, 2, 3), Map.of("cpu", 500L), true, 20001).spawned(9, "b@1");
   private static final Entry ENDED =
-      Entry.of(new AttemptId(2, 0, 1), Map.of(), 0).ended(5, new Exit(null, true, 6, "é"));
+      Entry.of(new AttemptId(2, 0, 1), Map.of(), false, 0)
+          .ended(5, new Exit(null, true, 6, "é"), new Usage(0, 2, 3, 0, 5));
 
   @TempDir Path directory;
 
@@ -95,7 +97,7 @@ class JournalTest {
       EventLoop loop = new EventLoop();
       List<Entry> gone = new ArrayList<>();
 
-      Strays strays = new Strays(journal, loop, gone::add);
+      Strays strays = new Strays(journal, loop, _ -> false, gone::add);
       loop.turn();
 
       assertThat(strays.isEmpty()).as("one sweep found nothing to kill").isTrue();

@@ -34,17 +34,24 @@ public sealed interface ToAgent {
    * The attempt should have been launched, once.
    *
    * @param count how many tasks the job has
-   * @param resources what this one was given
    */
   record Run(
       AttemptId attempt,
       String jobName,
       String queue,
       int count,
-      Resources resources,
+      Grant grant,
       Launch launch,
       @Nullable Gang gang)
       implements ToAgent {}
+
+  /**
+   * What an attempt was given, and for whom.
+   *
+   * @param user the job's submitter, whose account it runs as
+   * @param gpus its devices, numbered from 0 among those that the node offers
+   */
+  record Grant(String user, Resources resources, boolean revocable, List<Integer> gpus) {}
 
   /**
    * Where a gang's members are.

@@ -2,9 +2,12 @@ package dev.allot.api.agent;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.allot.api.isolation.Isolation;
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.node.NodeSpec;
+import dev.allot.core.resource.Resources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = ToServer.MasterPort.class, name = "master_port"),
   @JsonSubTypes.Type(value = ToServer.Checkpointed.class, name = "checkpointed"),
   @JsonSubTypes.Type(value = ToServer.Exited.class, name = "exited"),
+  @JsonSubTypes.Type(value = ToServer.Measured.class, name = "measured"),
+  @JsonSubTypes.Type(value = ToServer.Lendable.class, name = "lendable"),
   @JsonSubTypes.Type(value = ToServer.LogChunk.class, name = "log_chunk"),
   @JsonSubTypes.Type(value = ToServer.Heartbeat.class, name = "heartbeat")
 })
@@ -30,6 +35,7 @@ public sealed interface ToServer {
   record Hello(
       int version,
       NodeSpec node,
+      Isolation isolation,
       String identity,
       @Nullable String cluster,
       String address,
@@ -42,8 +48,20 @@ public sealed interface ToServer {
   /** An attempt saved its work. */
   record Checkpointed(AttemptId attempt, long savedAt) implements ToServer {}
 
-  /** An attempt's last process is gone, and its log is complete. */
-  record Exited(AttemptId attempt, Exit exit) implements ToServer {}
+  /**
+   * An attempt's last process is gone, and its log is complete. {@code usage} is null if none was
+   * measured.
+   */
+  record Exited(AttemptId attempt, Exit exit, @Nullable Usage usage) implements ToServer {}
+
+  /** What a running attempt uses. It holds for this connection only. */
+  record Measured(AttemptId attempt, Usage usage) implements ToServer {}
+
+  /**
+   * The CPU and memory that revocable tasks may have now, those that run included. It is none at
+   * the start of a connection.
+   */
+  record Lendable(Resources total) implements ToServer {}
 
   /**
    * The one answer to a {@link ToAgent.ReadLog}, of at most {@link Protocol#MAX_LOG_CHUNK_BYTES}.

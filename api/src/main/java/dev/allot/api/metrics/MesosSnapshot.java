@@ -1,5 +1,6 @@
 package dev.allot.api.metrics;
 
+import dev.allot.core.event.Reason;
 import dev.allot.core.figures.Figures;
 import dev.allot.core.figures.QueueFigures;
 import dev.allot.core.job.Outcome;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 
 /** Collects the keys of Mesos's {@code /metrics/snapshot}. */
 public final class MesosSnapshot {
@@ -49,28 +51,43 @@ public final class MesosSnapshot {
 
   /** The keys that a master and an agent both have for each standard resource. */
   public void putResources(String prefix, Resources total, Resources used) {
+    putResources(prefix, "", total, used);
+  }
+
+  /** The same for what is lent to revocable tasks. */
+  public void putRevocable(String prefix, Resources lendable, Resources lent) {
+    putResources(prefix, "_revocable", lendable, lent);
+  }
+
+  /**
+   * The keys that a master and an agent both have for tasks. To Mesos, the preempted ones that were
+   * {@code evicted} are lost.
+   */
+  public void putTasks(
+      String prefix, long running, long stopping, Map<Outcome, Long> ended, long evicted) {
+    put(prefix + "tasks_running", running - stopping);
+    put(prefix + "tasks_killing", stopping);
+    ToLongFunction<Outcome> count = outcome -> ended.getOrDefault(outcome, 0L);
+    long killed = count.applyAsLong(Outcome.CANCELLED) + count.applyAsLong(Outcome.PREEMPTED);
+    put(prefix + "tasks_finished", count.applyAsLong(Outcome.FINISHED));
+    put(prefix + "tasks_failed", count.applyAsLong(Outcome.FAILED));
+    put(prefix + "tasks_killed", killed - evicted);
+    put(prefix + "tasks_lost", count.applyAsLong(Outcome.LOST) + evicted);
+    put(prefix + "task_lost/source_slave/reason_container_preempted", evicted);
+  }
+
+  private void putResources(String prefix, String kind, Resources total, Resources used) {
     STANDARD_NAMES.forEach(
         (resource, name) -> {
-          putAmount(prefix + name + "_total", resource, total.get(resource));
-          putAmount(prefix + name + "_used", resource, used.get(resource));
+          String key = prefix + name + kind;
+          putAmount(key + "_total", resource, total.get(resource));
+          putAmount(key + "_used", resource, used.get(resource));
           put(
-              prefix + name + "_percent",
+              key + "_percent",
               total.get(resource) == 0
                   ? 0
                   : (double) used.get(resource) / (double) total.get(resource));
         });
-  }
-
-  /** The keys that a master and an agent both have for tasks. */
-  public void putTasks(String prefix, long running, long stopping, Map<Outcome, Long> ended) {
-    put(prefix + "tasks_running", running - stopping);
-    put(prefix + "tasks_killing", stopping);
-    for (Outcome outcome : Outcome.values()) {
-      values.merge(
-          prefix + "tasks_" + state(outcome),
-          ended.getOrDefault(outcome, 0L),
-          (some, more) -> some.longValue() + more.longValue());
-    }
   }
 
   private void master(Figures figures) {
@@ -78,11 +95,18 @@ public final class MesosSnapshot {
     long jobs = (long) now.pendingJobs() + now.runningJobs();
     long unreachable = (long) figures.nodes() - figures.reachableNodes();
     putResources("master/", figures.capacity(), now.running().resources());
+    putRevocable("master/", figures.lendable(), now.revocableRunning().resources());
+    long evicted =
+        figures.root().total().preemptions().stream()
+            .filter(it -> it.reason() == Reason.QOS)
+            .mapToLong(QueueFigures.Preemptions::attempts)
+            .sum();
     putTasks(
         "master/",
-        now.running().tasks(),
+        now.running().tasks() + now.revocableRunning().tasks(),
         now.stopping().tasks(),
-        figures.root().total().attemptsEnded());
+        figures.root().total().attemptsEnded(),
+        evicted);
     put("master/tasks_staging", now.held().tasks());
     put("master/frameworks_active", jobs);
     put("master/frameworks_connected", jobs);
@@ -135,14 +159,5 @@ public final class MesosSnapshot {
 
   private static String name(String resource) {
     return STANDARD_NAMES.getOrDefault(resource, resource);
-  }
-
-  private static String state(Outcome outcome) {
-    return switch (outcome) {
-      case FINISHED -> "finished";
-      case FAILED -> "failed";
-      case PREEMPTED, CANCELLED -> "killed";
-      case LOST -> "lost";
-    };
   }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outcome null while it has room
  * @param stopCause why it was told to stop, if it was
+ * @param measured null until its node has measured it
  */
 public record AttemptStatus(
     int task,
@@ -20,4 +21,5 @@ public record AttemptStatus(
     @Nullable Instant endedAt,
     @Nullable Outcome outcome,
     @Nullable Integer exitCode,
-    @Nullable String detail) {}
+    @Nullable String detail,
+    @Nullable MeasuredUse measured) {}

@@ -12,6 +12,7 @@ import dev.allot.core.resource.Resources;
  *
  * @param running every attempt that has room, including those {@code underNotice} of preemption
  * @param held room kept for claimants
+ * @param revocableRunning like {@code revocableWaiting}, part of no other load
  * @param coveredWaiting tasks that a guarantee covers and that have not started
  * @param preempted attempts, since the queue was made
  */
@@ -29,12 +30,24 @@ public record QueueStatus(
     Load underNotice,
     Load held,
     Load waiting,
+    Load revocableRunning,
+    Load revocableWaiting,
     long coveredWaiting,
     int runningJobs,
     int pendingJobs,
     long preempted,
     ResourceSeconds lostSuffered,
     ResourceSeconds lostCaused) {
+  /** Of every tier. */
+  public long tasksRunning() {
+    return running.tasks() + revocableRunning.tasks();
+  }
+
+  /** Of every tier, with room held or not. */
+  public long tasksPending() {
+    return waiting.tasks() + held.tasks() + revocableWaiting.tasks();
+  }
+
   public static QueueStatus of(QueueFigures queue) {
     QueueFigures.Gauges now = queue.now();
     QueueFigures.Counters total = queue.total();
@@ -52,6 +65,8 @@ public record QueueStatus(
         now.underNotice(),
         now.held(),
         now.waiting(),
+        now.revocableRunning(),
+        now.revocableWaiting(),
         now.coveredWaiting(),
         now.runningJobs(),
         now.pendingJobs(),

@@ -4,6 +4,8 @@ import { badge, card, empty, percent, swatch, tags } from "common/view.js";
 
 const { dd, div, dl, dt, h3, li, span, ul } = tags;
 
+const ISOLATION = { cgroup_v2: "cgroups v2", cgroup_v1: "cgroups v1", watched: "None; memory is only watched" };
+
 function meter(tree, node, resource) {
   const capacity = node.resources[resource];
   return div(
@@ -56,6 +58,8 @@ export function NodeDetails({ tree, node }) {
         ),
       ),
       Object.keys(node.held).length > 0 && [h3("Held for claimants"), div(amounts(node.held))],
+      Object.keys(node.lent).length > 0 && [h3("Lent to revocable tasks"), div(amounts(node.lent))],
+      node.isolation && [h3("Isolation"), div(ISOLATION[node.isolation])],
       labels.length > 0 && [h3("Labels"), dl(labels.map(([name, value]) => [dt(name), dd(value)]))],
     ),
   );

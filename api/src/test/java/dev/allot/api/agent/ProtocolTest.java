@@ -3,6 +3,8 @@ package dev.allot.api.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.allot.api.isolation.Isolation;
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.Refusal;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
@@ -25,10 +27,14 @@ class ProtocolTest {
     var node = new NodeSpec("a", Resources.of("cpu", 500), Map.of("RackName", "r"));
     List<ToServer> up =
         List.of(
-            new ToServer.Hello(1, node, "id", null, "10.0.0.1", List.of(ATTEMPT)),
+            new ToServer.Hello(
+                1, node, Isolation.CGROUP_V2, "id", null, "10.0.0.1", List.of(ATTEMPT)),
             new ToServer.MasterPort(ATTEMPT, 20001),
             new ToServer.Checkpointed(ATTEMPT, 5),
-            new ToServer.Exited(ATTEMPT, new Exit(null, true, 6, "gone")),
+            new ToServer.Exited(
+                ATTEMPT, new Exit(null, true, 6, "gone", "full"), new Usage(0, 2, 3, 0, 5)),
+            new ToServer.Measured(ATTEMPT, new Usage(1, 2, 3, 4, 5)),
+            new ToServer.Lendable(Resources.of("cpu", 1500)),
             new ToServer.LogChunk(1, List.of(), 9, ToServer.LogState.ENDED),
             new ToServer.Heartbeat());
     var gang = new ToAgent.Gang(List.of("a"), List.of("10.0.0.1"), null);
@@ -36,7 +42,14 @@ class ProtocolTest {
         List.of(
             new ToAgent.Welcome("c", 3, 1000),
             new ToAgent.Refused("no"),
-            new ToAgent.Run(ATTEMPT, "train", "q", 3, Resources.of("cpu", 500), LAUNCH, gang),
+            new ToAgent.Run(
+                ATTEMPT,
+                "train",
+                "q",
+                3,
+                new ToAgent.Grant("ada", Resources.of("cpu", 500), true, List.of(1)),
+                LAUNCH,
+                gang),
             new ToAgent.Stop(ATTEMPT, 30),
             new ToAgent.Acknowledged(ATTEMPT),
             new ToAgent.ReadLog(1, ATTEMPT, 0, true),

@@ -1,11 +1,13 @@
 package dev.allot.cli.cluster;
 
+import dev.allot.api.isolation.Isolation;
 import dev.allot.api.wire.NodeStatus;
 import dev.allot.cli.connect.Connection;
 import dev.allot.cli.terminal.Table;
 import dev.allot.cli.terminal.Terminal;
 import dev.allot.cli.terminal.Words;
 import dev.allot.core.node.NodeSpec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import picocli.CommandLine.Command;
@@ -23,7 +25,8 @@ public final class NodesCommand implements Runnable {
   }
 
   private static List<String> table(List<NodeStatus> nodes) {
-    Table table = new Table("NODE", "STATE", "TASKS", "IN USE", "HELD", "LABELS");
+    Table table =
+        new Table("NODE", "STATE", "TASKS", "IN USE", "HELD", "LENT", "ISOLATION", "LABELS");
     for (NodeStatus node : nodes) {
       StringJoiner labels = new StringJoiner(",").setEmptyValue("-");
       node.labels()
@@ -39,8 +42,17 @@ public final class NodesCommand implements Runnable {
           node.tasks(),
           Words.usedOf(node.used(), node.resources()),
           Words.amounts(node.held()),
+          Words.usedOf(node.lent(), node.lendable()),
+          node.isolation() == null ? "-" : Words.of(node.isolation()),
           labels);
     }
-    return table.lines();
+    List<String> lines = new ArrayList<>(table.lines());
+    if (nodes.stream().anyMatch(node -> node.isolation() == Isolation.WATCHED)) {
+      lines.add("");
+      lines.add(
+          "watched: the kernel enforces no limits there; a task is killed once /proc shows it above"
+              + " its memory");
+    }
+    return lines;
   }
 }

@@ -55,8 +55,8 @@ public final class QueuesCommand implements Runnable {
             Words.amounts(queue.fairShare()),
             Words.amounts(queue.limit().amounts()),
             BigDecimal.valueOf(queue.weight()).stripTrailingZeros().toPlainString(),
-            queue.running().tasks(),
-            queue.waiting().tasks() + queue.held().tasks(),
+            queue.tasksRunning(),
+            queue.tasksPending(),
             queue.preempted());
       }
     }

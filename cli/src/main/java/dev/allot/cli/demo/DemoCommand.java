@@ -1,5 +1,6 @@
 package dev.allot.cli.demo;
 
+import dev.allot.agent.AgentConfig;
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Query;
 import dev.allot.api.wire.JobStatus;
@@ -37,7 +38,9 @@ public final class DemoCommand implements Callable<Integer> {
     CompletableFuture<Void> stop = Signals.stopRequest();
     Path data = Files.createTempDirectory("allot-demo-");
     ServerConfig config = ServerConfig.of(data, 0).withQueues(Story.queues());
-    try (LocalCluster cluster = LocalCluster.start(config, Story.NODE)) {
+    try (LocalCluster cluster =
+        LocalCluster.start(
+            config, new AgentConfig(LocalCluster.agentData(config.data()), Story.NODE, null))) {
       cluster.join();
       Client client = cluster.server().client();
       try {

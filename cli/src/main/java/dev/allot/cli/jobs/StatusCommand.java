@@ -5,12 +5,15 @@ import dev.allot.api.client.Query;
 import dev.allot.api.wire.AttemptPage;
 import dev.allot.api.wire.AttemptStatus;
 import dev.allot.api.wire.JobStatus;
+import dev.allot.api.wire.MeasuredUse;
 import dev.allot.api.wire.QueueList;
 import dev.allot.api.wire.QueueStatus;
 import dev.allot.cli.connect.Connection;
 import dev.allot.cli.terminal.Table;
 import dev.allot.cli.terminal.Terminal;
 import dev.allot.cli.terminal.Words;
+import dev.allot.core.resource.Resources;
+import dev.allot.core.resource.Units;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,13 +62,9 @@ public final class StatusCommand implements Runnable {
     QueueStatus all = queues.queues().getFirst();
     return new Table()
         .row("In use", Words.usedOf(all.running().resources(), queues.capacity()))
+        .row("Lent", Words.amounts(all.revocableRunning().resources()))
         .row("Jobs", all.runningJobs() + " running, " + all.pendingJobs() + " pending")
-        .row(
-            "Tasks",
-            all.running().tasks()
-                + " running, "
-                + (all.waiting().tasks() + all.held().tasks())
-                + " pending")
+        .row("Tasks", all.tasksRunning() + " running, " + all.tasksPending() + " pending")
         .row(
             "Preempted",
             Words.count(all.preempted(), "task")
@@ -96,7 +95,7 @@ public final class StatusCommand implements Runnable {
     List<String> lines = new ArrayList<>(fields.lines());
     if (!attempts.attempts().isEmpty()) {
       lines.add("");
-      lines.addAll(table(attempts.attempts()).lines());
+      lines.addAll(table(attempts.attempts(), job.resources()).lines());
     }
     if (attempts.next() != null) {
       lines.add("... and more; --task and --outcome narrow the list");
@@ -104,23 +103,45 @@ public final class StatusCommand implements Runnable {
     return lines;
   }
 
-  private static Table table(List<AttemptStatus> attempts) {
-    Table table = new Table("TASK", "ATTEMPT", "NODE", "STARTED", "RUNTIME", "STATE", "EXIT", "");
+  private static Table table(List<AttemptStatus> attempts, Resources asked) {
+    Table table =
+        new Table(
+            "TASK",
+            "ATTEMPT",
+            "NODE",
+            "STARTED",
+            "RUNTIME",
+            "MEAN CPU",
+            "PEAK MEMORY",
+            "STATE",
+            "EXIT",
+            "");
     for (AttemptStatus attempt : attempts) {
       String live =
           attempt.stopCause() == null
               ? "running"
               : "stopping (" + Words.of(attempt.stopCause()) + ")";
+      MeasuredUse use = attempt.measured();
       table.row(
           attempt.task(),
           attempt.attempt(),
           attempt.node(),
           Words.ago(attempt.startedAt()),
           JobWords.runtime(attempt.startedAt(), attempt.endedAt()),
+          use == null ? null : against(Resources.CPU, use.mean(), asked),
+          use == null ? null : against(Resources.MEMORY, use.peak(), asked),
           attempt.outcome() == null ? live : attempt.outcome(),
           attempt.exitCode(),
           attempt.detail() == null ? "" : attempt.detail());
     }
     return table;
+  }
+
+  /** For example {@code 310Mi of 1Gi}. */
+  private static String against(String resource, Resources measured, Resources asked) {
+    String used = Units.format(resource, measured.get(resource));
+    return asked.get(resource) == 0
+        ? used
+        : used + " of " + Units.format(resource, asked.get(resource));
   }
 }

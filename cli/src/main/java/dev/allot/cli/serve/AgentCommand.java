@@ -77,12 +77,14 @@ public final class AgentCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     List<URI> urls = servers.stream().map(text -> Connection.url("--server", text)).toList();
     String token = tokenFile == null ? tokenFromEnvironment() : Connection.readToken(tokenFile);
-    NodeSpec node = nodeOptions.node();
+
     Integer metricsPort = port == null ? null : Value.of("--port", port).integer(0, 65535);
     Path directory =
         (data == null ? Caller.stateDirectory().resolve("node") : data).toAbsolutePath();
+    AgentConfig config = nodeOptions.config(directory.resolve("agent"), address);
+    NodeSpec node = config.node();
     Caller.createPrivateDirectory(directory);
-    try (Agent agent = Agent.start(new AgentConfig(directory.resolve("agent"), node, address));
+    try (Agent agent = Agent.start(config);
         MetricsPort metrics =
             metricsPort == null ? null : new MetricsPort(metricsPort, token, agent::metrics)) {
       agent.join(urls, token);

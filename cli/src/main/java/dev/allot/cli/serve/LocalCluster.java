@@ -4,7 +4,6 @@ import dev.allot.agent.Agent;
 import dev.allot.agent.AgentConfig;
 import dev.allot.cli.connect.Caller;
 import dev.allot.cli.terminal.Failure;
-import dev.allot.core.node.NodeSpec;
 import dev.allot.server.ServerConfig;
 import java.io.Closeable;
 import java.io.IOException;
@@ -15,11 +14,14 @@ import java.util.concurrent.CompletionException;
 
 /** A server and one agent in this process. Closing it leaves tasks running. */
 public record LocalCluster(AnnouncedServer server, Agent agent) implements Closeable {
+  public static Path agentData(Path serverData) {
+    return serverData.resolve("agent");
+  }
+
   /** The agent boots while the server does. It gets no work before {@link #join}. */
-  public static LocalCluster start(ServerConfig config, NodeSpec node) {
+  public static LocalCluster start(ServerConfig config, AgentConfig node) {
     CompletableFuture<Agent> agent =
-        CompletableFuture.supplyAsync(
-            () -> startAgent(config.data().resolve("agent"), node), Thread.ofPlatform()::start);
+        CompletableFuture.supplyAsync(() -> startAgent(node), Thread.ofPlatform()::start);
     AnnouncedServer server;
     try {
       server = new AnnouncedServer(config.awaitingAgent());
@@ -50,10 +52,10 @@ public record LocalCluster(AnnouncedServer server, Agent agent) implements Close
     }
   }
 
-  private static Agent startAgent(Path data, NodeSpec node) {
+  private static Agent startAgent(AgentConfig config) {
     try {
-      Caller.createPrivateDirectory(data);
-      return Agent.start(new AgentConfig(data, node, null));
+      Caller.createPrivateDirectory(config.data());
+      return Agent.start(config);
     } catch (IOException e) {
       throw Failure.of(e);
     }

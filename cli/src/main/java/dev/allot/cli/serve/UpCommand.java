@@ -1,5 +1,6 @@
 package dev.allot.cli.serve;
 
+import dev.allot.agent.AgentConfig;
 import dev.allot.api.wire.QueueStatus;
 import dev.allot.cli.terminal.Signals;
 import dev.allot.cli.terminal.Table;
@@ -30,9 +31,10 @@ public final class UpCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    NodeSpec node = nodeOptions.node();
+    AgentConfig agent = nodeOptions.config(LocalCluster.agentData(serverOptions.data()), null);
+    NodeSpec node = agent.node();
     QueueStatus left;
-    try (LocalCluster cluster = serverOptions.start(config -> LocalCluster.start(config, node))) {
+    try (LocalCluster cluster = serverOptions.start(config -> LocalCluster.start(config, agent))) {
       AnnouncedServer server = cluster.server();
       // Announced before the agent joins, so that commands work as soon as /healthz says so.
       server.announce(System.currentTimeMillis());
@@ -60,8 +62,8 @@ public final class UpCommand implements Callable<Integer> {
     }
     return " with %s still running and %d waiting; 'allot up --data %s' takes them over"
         .formatted(
-            Words.count(cluster.running().tasks(), "task"),
-            cluster.waiting().tasks() + cluster.held().tasks(),
+            Words.count(cluster.tasksRunning(), "task"),
+            cluster.tasksPending(),
             serverOptions.data());
   }
 }

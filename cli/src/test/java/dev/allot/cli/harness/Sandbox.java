@@ -135,7 +135,13 @@ public final class Sandbox implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    started.forEach(Process::destroyForcibly);
+    started.forEach(process -> process.destroyForcibly().onExit().join());
+    // A supervisor that loses its journal kills its tasks, removes their cgroups and exits.
+    for (ProcessHandle process : processes()) {
+      if (Path.of("/proc/" + process.pid() + "/cwd/journal").toFile().delete()) {
+        await().until(() -> !isRunning(process.pid()));
+      }
+    }
     await()
         .until(
             () -> {

@@ -1,6 +1,8 @@
 package dev.allot.server.jobs;
 
+import dev.allot.api.isolation.Usage;
 import dev.allot.api.wire.AttemptStatus;
+import dev.allot.api.wire.MeasuredUse;
 import dev.allot.core.event.Event;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Outcome;
@@ -29,6 +31,11 @@ public final class Attempts implements Participant {
    * @param taskOver whether it has ended and its task will not start again
    */
   public record Start(long seq, AttemptId id, String node, boolean ended, boolean taskOver) {}
+
+  /** Knows what running attempts use, which is not stored. */
+  public interface LiveUsage {
+    @Nullable Usage of(String node, AttemptId attempt);
+  }
 
   private final Store store;
 
@@ -62,20 +69,31 @@ public final class Attempts implements Participant {
   }
 
   Page<AttemptStatus> list(
-      AttemptId after, @Nullable Integer task, Set<Outcome> outcomes, int limit) {
+      AttemptId after, @Nullable Integer task, Set<Outcome> outcomes, int limit, LiveUsage live) {
     return Page.of(
         of(after.job(), task)
             .where("(task, attempt) > (?, ?)", after.task(), after.attempt())
             .whereAnyOf("outcome", outcomes)
             .orderBy("task, attempt")
             .limit(limit + 1L)
-            .list(store, Attempts::statusOf),
+            .list(store, row -> statusOf(row, live)),
         limit);
   }
 
   public static void setMasterPort(Writer writer, AttemptId id, int port) {
     writer.execute(
         "UPDATE attempts SET master_port = ?" + ONE, port, id.job(), id.task(), id.attempt());
+  }
+
+  public static void setUsage(Writer writer, AttemptId id, Usage usage) {
+    writer.execute(
+        "UPDATE attempts SET mean_cpu = ?, peak_cpu = ?, peak_memory = ?" + ONE,
+        usage.meanCpu(),
+        usage.peakCpu(),
+        usage.peakMemory(),
+        id.job(),
+        id.task(),
+        id.attempt());
   }
 
   /** The port of the gang that an attempt is in, once its task 0 has chosen one. */
@@ -142,15 +160,23 @@ public final class Attempts implements Participant {
               case AWAIT_GANG, REQUEUE, RETRY -> false;
               case SUCCEEDED, FAILED, CANCELLED, PREEMPTED -> true;
             };
-    return new Start(
-        row.number("seq"),
-        new AttemptId(row.number("job"), row.integer("task"), row.integer("attempt")),
-        row.text("node"),
-        sequel != null,
-        taskOver);
+    return new Start(row.number("seq"), idOf(row), row.text("node"), sequel != null, taskOver);
   }
 
-  private static AttemptStatus statusOf(Row row) {
+  private static AttemptId idOf(Row row) {
+    return new AttemptId(row.number("job"), row.integer("task"), row.integer("attempt"));
+  }
+
+  private static @Nullable Usage storedUsage(Row row) {
+    return row.textOrNull("peak_memory") == null
+        ? null
+        : new Usage(
+            0, row.number("mean_cpu"), row.number("peak_cpu"), 0, row.number("peak_memory"));
+  }
+
+  private static AttemptStatus statusOf(Row row, LiveUsage live) {
+    boolean ended = row.timeOrNull("ended_at") != null;
+    Usage usage = ended ? storedUsage(row) : live.of(row.text("node"), idOf(row));
     return new AttemptStatus(
         row.integer("task"),
         row.integer("attempt"),
@@ -160,6 +186,7 @@ public final class Attempts implements Participant {
         row.timeOrNull("ended_at"),
         row.choiceOrNull("outcome", Outcome.class),
         row.integerOrNull("exit_code"),
-        row.textOrNull("detail"));
+        row.textOrNull("detail"),
+        usage == null ? null : MeasuredUse.of(usage, ended));
   }
 }

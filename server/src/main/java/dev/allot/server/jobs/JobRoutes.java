@@ -33,12 +33,15 @@ public final class JobRoutes {
   private final Loop loop;
   private final Jobs jobs;
   private final Attempts attempts;
+  private final Attempts.LiveUsage live;
   private final Followers followers;
 
-  public JobRoutes(Loop loop, Jobs jobs, Attempts attempts, Followers followers) {
+  public JobRoutes(
+      Loop loop, Jobs jobs, Attempts attempts, Attempts.LiveUsage live, Followers followers) {
     this.loop = loop;
     this.jobs = jobs;
     this.attempts = attempts;
+    this.live = live;
     this.followers = followers;
   }
 
@@ -101,7 +104,8 @@ public final class JobRoutes {
             after,
             call.integer("task", 0, job.count() - 1),
             call.choices("outcome", Outcome.class),
-            call.limit());
+            call.limit(),
+            live);
     call.reply(
         new AttemptPage(page.items(), page.next(last -> last.task() + "." + last.attempt())));
   }

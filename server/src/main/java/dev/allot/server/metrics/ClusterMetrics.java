@@ -49,6 +49,9 @@ record ClusterMetrics(Figures figures, List<NodeView> nodes) implements Metrics 
         .byResource(_ -> resources)
         .gauge("cluster_capacity", "The size of all nodes, reachable or not.", Figures::capacity);
     cluster
+        .byResource(_ -> Set.of(Resources.CPU, Resources.MEMORY))
+        .gauge("cluster_lendable", "What revocable tasks may have in all.", Figures::lendable);
+    cluster
         .by("state", EnumSet.allOf(NodeState.class))
         .gauge(
             "nodes",

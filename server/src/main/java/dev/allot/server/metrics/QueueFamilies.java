@@ -26,7 +26,9 @@ final class QueueFamilies {
     WAITING,
     HELD,
     RUNNING,
-    STOPPING
+    STOPPING,
+    REVOCABLE_WAITING,
+    REVOCABLE_RUNNING
   }
 
   private enum Below {
@@ -63,6 +65,10 @@ final class QueueFamilies {
         "queue_used",
         "What running and stopping tasks have been given.",
         queue -> queue.now().running().resources());
+    amounts.gauge(
+        "queue_revocable_used",
+        "What revocable tasks have been given, which counts against no quota.",
+        queue -> queue.now().revocableRunning().resources());
     amounts.gauge(
         "queue_held",
         "Room held for tasks whose victims are still stopping.",
@@ -189,6 +195,8 @@ final class QueueFamilies {
       case HELD -> now.held().tasks();
       case RUNNING -> now.running().tasks() - now.stopping().tasks();
       case STOPPING -> now.stopping().tasks();
+      case REVOCABLE_WAITING -> now.revocableWaiting().tasks();
+      case REVOCABLE_RUNNING -> now.revocableRunning().tasks();
     };
   }
 

@@ -8,11 +8,13 @@ import dev.allot.api.agent.ToServer;
 import dev.allot.api.format.Fields;
 import dev.allot.api.format.Texts;
 import dev.allot.api.format.Value;
+import dev.allot.api.isolation.Usage;
 import dev.allot.server.loop.Loop;
 import io.javalin.websocket.WsConfig;
 import io.javalin.websocket.WsContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -65,12 +67,22 @@ public final class AgentSocket {
         }
         case ToServer.Heartbeat _ -> session.send(new ToAgent.Heartbeat());
         case ToServer.LogChunk chunk -> session.answerLogRead(chunk);
+        case ToServer.Measured measured ->
+            session.usages.put(measured.attempt(), checked(measured.usage()));
+        case ToServer.Lendable lendable -> {
+          session.lendable = requireNonNull(lendable.total(), "an estimate has no total");
+          loop.post(batch -> agents.estimated(batch, session));
+        }
         case ToServer.MasterPort port ->
             reports.add(new Agents.Report(session, port.attempt(), port));
         case ToServer.Checkpointed saved ->
             reports.add(new Agents.Report(session, saved.attempt(), saved));
         case ToServer.Exited exited -> {
           requireNonNull(exited.exit().detail(), "an exit has no detail");
+          session.usages.remove(exited.attempt());
+          if (exited.usage() != null) {
+            checked(exited.usage());
+          }
           reports.add(new Agents.Report(session, exited.attempt(), exited));
         }
       }
@@ -95,7 +107,17 @@ public final class AgentSocket {
     requireNonNull(hello.node().resources(), "the hello has no resources");
     requireNonNull(hello.address(), "the hello has no address");
     hello.attempts().forEach(attempt -> requireNonNull(attempt, "the hello has an empty attempt"));
+    session.isolation = requireNonNull(hello.isolation(), "the hello has no isolation");
     loop.post(_ -> agents.greeted(session, hello));
+  }
+
+  private static Usage checked(Usage usage) {
+    if (LongStream.of(
+            usage.cpu(), usage.meanCpu(), usage.peakCpu(), usage.memory(), usage.peakMemory())
+        .anyMatch(amount -> amount < 0)) {
+      throw new IllegalArgumentException("a measurement is negative");
+    }
+    return usage;
   }
 
   private static Session sessionOf(WsContext context) {

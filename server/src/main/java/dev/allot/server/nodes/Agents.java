@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
+import dev.allot.api.isolation.Isolation;
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.Refusal;
 import dev.allot.core.Scheduler;
 import dev.allot.core.job.AttemptId;
@@ -20,11 +22,12 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The server's end of {@link dev.allot.api.agent the agent protocol}. What agents say waits here
- * until a turn commits it, so a failed turn loses none of it. Only {@link #readLog} and {@link
- * #firstJoin} may be used off the loop.
+ * until a turn commits it, so a failed turn loses none of it. Only {@link #readLog}, {@link
+ * #usage}, {@link #isolation} and {@link #firstJoin} may be used off the loop.
  */
 public final class Agents implements Participant {
   /** Something that an agent said about an attempt. */
@@ -74,6 +77,24 @@ public final class Agents implements Participant {
         : session.readLog(attempt, cursor, follow);
   }
 
+  /** What a running attempt was last measured to use, if its node's agent has said. */
+  public @Nullable Usage usage(String node, AttemptId attempt) {
+    Session session = sessions.get(node);
+    return session == null ? null : session.usages.get(attempt);
+  }
+
+  @Nullable Isolation isolation(String node) {
+    Session session = sessions.get(node);
+    return session == null ? null : session.isolation;
+  }
+
+  void estimated(Batch batch, Session session) {
+    String node = nodesBySession.get(session);
+    if (node != null && session.equals(sessions.get(node))) {
+      batch.scheduler().setLendable(node, session.lendable);
+    }
+  }
+
   void greeted(Session session, ToServer.Hello hello) {
     if (!session.isClosing()) {
       hellos.put(session, hello);
@@ -105,8 +126,12 @@ public final class Agents implements Participant {
             Attempts.setMasterPort(batch.writer(), port.attempt(), port.port());
         case ToServer.Checkpointed saved ->
             batch.scheduler().checkpointed(batch.now(), saved.attempt(), saved.savedAt());
-        case ToServer.Exited exited ->
-            batch.scheduler().attemptEnded(batch.now(), exited.attempt(), exited.exit());
+        case ToServer.Exited exited -> {
+          batch.scheduler().attemptEnded(batch.now(), exited.attempt(), exited.exit());
+          if (exited.usage() != null) {
+            Attempts.setUsage(batch.writer(), exited.attempt(), exited.usage());
+          }
+        }
         default -> throw new AssertionError(report);
       }
     }
@@ -146,7 +171,11 @@ public final class Agents implements Participant {
 
   @Override
   public void rolledBack(Scheduler restored, RuntimeException cause) {
-    sessions.keySet().forEach(node -> restored.setReachable(node, true));
+    sessions.forEach(
+        (node, session) -> {
+          restored.setReachable(node, true);
+          restored.setLendable(node, session.lendable);
+        });
     if (!(cause instanceof StoreFailure)) {
       // One of these may be what broke the turn. Their agents say it all again when they reconnect.
       hellos.keySet().forEach(Session::close);

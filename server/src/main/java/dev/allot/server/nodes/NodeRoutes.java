@@ -12,9 +12,11 @@ import java.util.List;
 /** Lists the nodes. */
 public final class NodeRoutes {
   private final Loop loop;
+  private final Agents agents;
 
-  public NodeRoutes(Loop loop) {
+  public NodeRoutes(Loop loop, Agents agents) {
     this.loop = loop;
+    this.agents = agents;
   }
 
   public void addTo(Routes routes) {
@@ -26,7 +28,7 @@ public final class NodeRoutes {
     call.reply(
         new NodeList(
             nodes.stream()
-                .map(NodeStatus::of)
+                .map(node -> NodeStatus.of(node, agents.isolation(node.spec().name())))
                 .sorted(Comparator.comparing(NodeStatus::name))
                 .toList()));
   }

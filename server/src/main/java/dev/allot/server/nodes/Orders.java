@@ -7,6 +7,7 @@ import dev.allot.api.agent.ToAgent;
 import dev.allot.core.event.Event;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.Tier;
 import dev.allot.core.view.AttemptView;
 import dev.allot.server.jobs.Attempts;
 import dev.allot.server.jobs.Jobs;
@@ -50,7 +51,7 @@ final class Orders {
               .ifPresent(
                   job -> {
                     if (!job.spec().gang()) {
-                      run(started.attempt(), started.node(), null);
+                      run(started.attempt(), started.node(), started.gpus(), null);
                     } else if (started.attempt().task() == 0) {
                       members(started.attempt())
                           .filter(member -> member.id().task() == 0)
@@ -68,7 +69,8 @@ final class Orders {
     List<AttemptView> rest = members(master).filter(member -> member.id().task() != 0).toList();
     if (!rest.isEmpty()) {
       gangOf(rest.getFirst())
-          .ifPresent(gang -> rest.forEach(member -> run(member.id(), member.node(), gang)));
+          .ifPresent(
+              gang -> rest.forEach(member -> run(member.id(), member.node(), member.gpus(), gang)));
     }
   }
 
@@ -99,13 +101,14 @@ final class Orders {
 
   private void run(AttemptView attempt) {
     if (job(attempt.id()).orElseThrow().spec().gang()) {
-      gangOf(attempt).ifPresent(gang -> run(attempt.id(), attempt.node(), gang));
+      gangOf(attempt).ifPresent(gang -> run(attempt.id(), attempt.node(), attempt.gpus(), gang));
     } else {
-      run(attempt.id(), attempt.node(), null);
+      run(attempt.id(), attempt.node(), attempt.gpus(), null);
     }
   }
 
-  private void run(AttemptId attempt, String node, ToAgent.@Nullable Gang gang) {
+  private void run(
+      AttemptId attempt, String node, List<Integer> gpus, ToAgent.@Nullable Gang gang) {
     Job job = job(attempt).orElseThrow();
     send(
         sessionOf.apply(node),
@@ -114,7 +117,11 @@ final class Orders {
             job.spec().name(),
             job.spec().queue(),
             job.spec().count(),
-            requireNonNull(job.spec().resources()),
+            new ToAgent.Grant(
+                job.spec().user(),
+                requireNonNull(job.spec().resources()),
+                job.spec().tier() == Tier.REVOCABLE,
+                gpus),
             job.launch(),
             gang));
   }

@@ -3,8 +3,11 @@ package dev.allot.server.nodes;
 import dev.allot.api.agent.Protocol;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
+import dev.allot.api.isolation.Isolation;
+import dev.allot.api.isolation.Usage;
 import dev.allot.core.Millis;
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.resource.Resources;
 import dev.allot.server.support.Bell;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +19,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.jetty.websocket.api.Callback;
 import org.eclipse.jetty.websocket.api.StatusCode;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,6 +38,11 @@ final class Session {
   private final AtomicLong lastLogRead = new AtomicLong();
   private volatile long lastHeard = System.nanoTime();
   private volatile boolean closing;
+
+  // What the agent has said of its node. None of it outlasts the connection.
+  final Map<AttemptId, Usage> usages = new ConcurrentHashMap<>();
+  volatile @Nullable Isolation isolation;
+  volatile Resources lendable = Resources.NONE;
 
   Session(org.eclipse.jetty.websocket.api.Session socket) {
     this.socket = socket;

@@ -66,6 +66,9 @@ CREATE TABLE attempts (
   sequel TEXT,
   exit_code INTEGER,
   detail TEXT,
+  mean_cpu INTEGER,
+  peak_cpu INTEGER,
+  peak_memory INTEGER,
   PRIMARY KEY (job, task, attempt)
 ) WITHOUT ROWID;
 CREATE INDEX attempts_by_start ON attempts (job, seq);

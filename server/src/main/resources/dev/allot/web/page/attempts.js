@@ -1,7 +1,7 @@
 // Every start of a job's tasks, a page at a time.
 import { h } from "preact";
 import { useState } from "preact/hooks";
-import { words } from "common/format.js";
+import { amount, of, words } from "common/format.js";
 import { href, withQuery } from "common/route.js";
 import { card, classes, dataTable, empty, segments, tags } from "common/view.js";
 import { Pager } from "page/filters.js";
@@ -20,6 +20,13 @@ const OUTCOMES = [
 function remarkOn({ outcome, stop_cause: cause, exit_code: code, detail }) {
   if (outcome === "failed") return detail ?? (cause ? words(cause) : `exit code ${code}`);
   return outcome ? detail : cause && words(cause);
+}
+
+// What an attempt was measured to use, against what its job asked for.
+function use(resource, measured, asked) {
+  if (!measured) return td({ class: "number muted" }, "–");
+  const against = of(asked, resource) > 0 && span({ class: "muted" }, ` of ${amount(resource, asked[resource])}`);
+  return td({ class: "number" }, amount(resource, of(measured, resource)), against);
 }
 
 export function Attempts({ job, task, chooseTask }) {
@@ -45,6 +52,8 @@ export function Attempts({ job, task, chooseTask }) {
       td({ class: "number" }, attempt.attempt),
       td(a({ href: href("/nodes", { node: attempt.node }) }, attempt.node)),
       td({ class: "number" }, elapsed(attempt.started_at, attempt.ended_at)),
+      use("cpu", attempt.measured?.mean, job.resources),
+      use("memory", attempt.measured?.peak, job.resources),
       td(
         stateBadge(attempt.outcome ?? (attempt.stop_cause ? "stopping" : "running")),
         span({ class: "muted remark" }, remarkOn(attempt)),
@@ -58,7 +67,7 @@ export function Attempts({ job, task, chooseTask }) {
     },
     data &&
       (data.attempts.length > 0
-        ? dataTable(["Task", "#Attempt", "Node", "#Time", "State"], data.attempts.map(row))
+        ? dataTable(["Task", "#Attempt", "Node", "#Time", "#Mean CPU", "#Peak memory", "State"], data.attempts.map(row))
         : empty(outcome ? "No attempt ended that way" : "No task has started")),
     h(Pager, {
       cursor,

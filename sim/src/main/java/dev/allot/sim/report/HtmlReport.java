@@ -74,7 +74,7 @@ public final class HtmlReport implements Simulation.Observer {
             busiest,
             sampler.historyByResource(busiest),
             simulation.nodes().stream()
-                .map(NodeStatus::of)
+                .map(node -> NodeStatus.of(node, null))
                 .sorted(Comparator.comparing(NodeStatus::name))
                 .toList(),
             latest(report.preemptions()),
