@@ -1,0 +1,46 @@
+package dev.allot.bench;
+
+import dev.allot.core.job.JobState;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** What one task of {@code /bin/true} costs from submission to exit, with cgroups and without. */
+final class LaunchBenchmark {
+  private static final int TASKS = 3000;
+
+  private LaunchBenchmark() {}
+
+  public static void main(String[] args) throws IOException {
+    for (String mode : List.of("none", "auto")) {
+      try (LocalAllot allot = new LocalAllot("--isolation", mode, "--resources", "cpu=16")) {
+        String kind = String.valueOf(allot.client().nodes().nodes().getFirst().isolation());
+        run(allot, TASKS);
+        MachineTime before = MachineTime.sinceBoot();
+        double millis = run(allot, TASKS);
+        double busyMillis = (double) before.untilNow().busyMillis();
+        Timings.print(kind + ": wall time for each of many tasks", 1000 * millis / TASKS, "us");
+        Timings.print(kind + ": the machine's CPU time for each", 1000 * busyMillis / TASKS, "us");
+        Timings.print(
+            kind + ": a job of one task", Timings.median(5, 41, () -> run(allot, 1)), "ms");
+      }
+    }
+  }
+
+  private static double run(LocalAllot allot, int tasks) {
+    Map<String, Object> job =
+        Map.of(
+            "command",
+            List.of("/bin/true"),
+            "count",
+            tasks,
+            "resources",
+            Map.of("cpu", 1, "memory", "32Mi"));
+    return Timings.millisOf(
+        () -> {
+          if (allot.client().awaitEnd(allot.submit(job), _ -> {}).state() != JobState.SUCCEEDED) {
+            throw new IllegalStateException("a task failed");
+          }
+        });
+  }
+}
