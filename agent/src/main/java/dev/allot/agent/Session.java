@@ -179,6 +179,7 @@ final class Session {
         reads.add(read.request());
         yield new Request.AwaitLog(read.request(), read.attempt(), read.cursor(), wait);
       }
+      case ToAgent.Apply _, ToAgent.Reconcile _, ToAgent.StatusAcknowledged _ -> null;
       case ToAgent.Welcome _, ToAgent.Refused _, ToAgent.Heartbeat _ -> null;
     };
   }

@@ -155,7 +155,7 @@ final class TestNode implements AutoCloseable {
   }
 
   AttemptId run(AttemptId attempt, ToAgent.Grant grant, Launch launch) {
-    server.send(new ToAgent.Run(attempt, "name", "queue", 1, grant, launch, null));
+    server.send(new ToAgent.Run(attempt, "name", "queue", 1, grant, launch, null, List.of()));
     return attempt;
   }
 

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = ToAgent.Run.class, name = "run"),
   @JsonSubTypes.Type(value = ToAgent.Stop.class, name = "stop"),
   @JsonSubTypes.Type(value = ToAgent.Acknowledged.class, name = "acknowledged"),
+  @JsonSubTypes.Type(value = ToAgent.Apply.class, name = "apply"),
+  @JsonSubTypes.Type(value = ToAgent.Reconcile.class, name = "reconcile"),
+  @JsonSubTypes.Type(value = ToAgent.StatusAcknowledged.class, name = "status_acknowledged"),
   @JsonSubTypes.Type(value = ToAgent.ReadLog.class, name = "read_log"),
   @JsonSubTypes.Type(value = ToAgent.Heartbeat.class, name = "heartbeat")
 })
@@ -42,8 +45,16 @@ public sealed interface ToAgent {
       int count,
       Grant grant,
       Launch launch,
-      @Nullable Gang gang)
+      @Nullable Gang gang,
+      List<Mount> mounts)
       implements ToAgent {}
+
+  /**
+   * A persistent disk that a task is to find in its directory.
+   *
+   * @param path relative, and without {@code ..}
+   */
+  record Mount(String provider, String disk, String path) {}
 
   /**
    * What an attempt was given, and for whom.
@@ -70,6 +81,19 @@ public sealed interface ToAgent {
 
   /** The attempt's exit is committed. */
   record Acknowledged(AttemptId attempt) implements ToAgent {}
+
+  /**
+   * Asks a provider for an operation. One whose id it knows is not applied again.
+   *
+   * @param version that of the last {@link ProviderState}
+   */
+  record Apply(String provider, String version, Operation operation) implements ToAgent {}
+
+  /** Asks after operations that a provider did not list. It drops those that it does not know. */
+  record Reconcile(String provider, List<String> operations) implements ToAgent {}
+
+  /** An operation's status is committed, and the provider may forget the operation. */
+  record StatusAcknowledged(String provider, String operation) implements ToAgent {}
 
   /**
    * Asks for one {@link ToServer.LogChunk}. A reader asks again when it has passed that one on, so

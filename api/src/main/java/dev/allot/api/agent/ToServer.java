@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = ToServer.Hello.class, name = "hello"),
+  @JsonSubTypes.Type(value = ToServer.Provider.class, name = "provider"),
+  @JsonSubTypes.Type(value = ToServer.OperationEnded.class, name = "operation_ended"),
   @JsonSubTypes.Type(value = ToServer.MasterPort.class, name = "master_port"),
   @JsonSubTypes.Type(value = ToServer.Checkpointed.class, name = "checkpointed"),
   @JsonSubTypes.Type(value = ToServer.Exited.class, name = "exited"),
@@ -41,6 +43,12 @@ public sealed interface ToServer {
       String address,
       List<AttemptId> attempts)
       implements ToServer {}
+
+  /** A storage provider as it is now. */
+  record Provider(ProviderState state) implements ToServer {}
+
+  /** It follows the state that shows the operation's result, and is repeated until acknowledged. */
+  record OperationEnded(String provider, Operation.Status status) implements ToServer {}
 
   /** The port that was given to a gang's task 0. */
   record MasterPort(AttemptId attempt, int port) implements ToServer {}

@@ -37,6 +37,15 @@
  * The server stores it no later than task 0's exit, and then sends the other members their {@code
  * Run}.
  *
+ * <h2>Storage</h2>
+ *
+ * After {@code Welcome} the agent sends each {@code Provider} and its unacknowledged {@code
+ * OperationEnded}, and the provider again whenever its readiness, version, pools or disks change.
+ * The server commits an operation before it sends {@code Apply}, and sends {@code Reconcile} for
+ * those of earlier connections that the first state does not list. It answers every {@code
+ * OperationEnded} with {@code StatusAcknowledged} once that is committed, also if it does not know
+ * the operation, and never sends an acknowledged id again.
+ *
  * <h2>Liveness</h2>
  *
  * The agent sends {@code Heartbeat} at the interval that {@code Welcome} names, and the server

@@ -29,6 +29,18 @@ class ProtocolTest {
         List.of(
             new ToServer.Hello(
                 1, node, Isolation.CGROUP_V2, "id", null, "10.0.0.1", List.of(ATTEMPT)),
+            new ToServer.Provider(
+                new ProviderState(
+                    "t",
+                    "local",
+                    true,
+                    "v",
+                    List.of(new ProviderState.Pool("p", 9, 4, List.of(ProviderState.Form.BLOCK))),
+                    List.of(
+                        new ProviderState.Disk("d", "p", "q", 5, ProviderState.Form.BLOCK, true)),
+                    List.of("o"))),
+            new ToServer.OperationEnded(
+                "local", new Operation.Status("o", Operation.Outcome.FAILED, "full")),
             new ToServer.MasterPort(ATTEMPT, 20001),
             new ToServer.Checkpointed(ATTEMPT, 5),
             new ToServer.Exited(
@@ -49,7 +61,12 @@ class ProtocolTest {
                 3,
                 new ToAgent.Grant("ada", Resources.of("cpu", 500), true, List.of(1)),
                 LAUNCH,
-                gang),
+                gang,
+                List.of(new ToAgent.Mount("local", "d", "ckpt"))),
+            new ToAgent.Apply(
+                "local", "v", new Operation("o", Operation.Type.RESERVE, "d", "default", "q", 9)),
+            new ToAgent.Reconcile("local", List.of("o")),
+            new ToAgent.StatusAcknowledged("local", "o"),
             new ToAgent.Stop(ATTEMPT, 30),
             new ToAgent.Acknowledged(ATTEMPT),
             new ToAgent.ReadLog(1, ATTEMPT, 0, true),

@@ -123,7 +123,8 @@ final class Orders {
                 job.spec().tier() == Tier.REVOCABLE,
                 gpus),
             job.launch(),
-            gang));
+            gang,
+            List.of()));
   }
 
   private void stop(AttemptId attempt, String node, long killAt) {
