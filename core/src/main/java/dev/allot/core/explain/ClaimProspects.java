@@ -115,7 +115,7 @@ final class ClaimProspects {
   private void findFairShare(Queue level) {
     Dimensions dimensions = cluster.dimensions();
     PreemptionSettings settings = job.queue().settings();
-    int over = rules.dimensionOverShare(level, job, Coverage.Uses.PRESENT);
+    int over = shares.dimensionExceeded(level, job, Coverage.Uses.PRESENT);
     long claimsFrom = starvation.fairClaimFrom(level, job.queue());
     if (over >= 0) {
       findings.add(

@@ -61,19 +61,6 @@ public final class ClaimRules {
         priority > now ? priority : Millis.NEVER, guarantee > now ? guarantee : Millis.NEVER);
   }
 
-  /**
-   * The first resource of which the job's next task would take a level past its fair share, or -1.
-   */
-  public int dimensionOverShare(Queue level, Job job, Coverage.Uses uses) {
-    for (int d = 0; d < job.request().size(); d++) {
-      long asked = job.taskRequest().get(d);
-      if (asked > 0 && uses.of(level.account(), d) + asked > shares.of(level, d)) {
-        return d;
-      }
-    }
-    return -1;
-  }
-
   public static boolean hasLowerRanksRunning(Job job) {
     for (Cohort lower : job.queue().ranks().headMap(job.rank()).values()) {
       if (lower.account().tasks(Stage.RUNNING) + lower.account().tasks(Stage.PENCILLED) > 0) {
@@ -103,7 +90,7 @@ public final class ClaimRules {
     int depths = 0;
     for (Queue level : job.queue().lineage()) {
       if (starvation.fairClaimFrom(level, job.queue()) <= now
-          && dimensionOverShare(level, job, uses) < 0) {
+          && shares.dimensionExceeded(level, job, uses) < 0) {
         depths |= 1 << level.depth();
       }
     }

@@ -1,8 +1,10 @@
 package dev.allot.core.share;
 
 import dev.allot.core.cluster.Cluster;
+import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Queue;
+import dev.allot.core.quota.Coverage;
 import dev.allot.core.resource.Resources;
 import dev.allot.core.resource.Units;
 import java.util.ArrayList;
@@ -36,6 +38,19 @@ public final class FairShares {
 
   public Resources resourcesOf(Queue queue) {
     return cluster.dimensions().resources(d -> Math.round(of(queue, d)));
+  }
+
+  /**
+   * The first resource of which the job's next task would take a level past its fair share, or -1.
+   */
+  public int dimensionExceeded(Queue level, Job job, Coverage.Uses uses) {
+    for (int d = 0; d < job.request().size(); d++) {
+      long asked = job.taskRequest().get(d);
+      if (asked > 0 && uses.of(level.account(), d) + asked > of(level, d)) {
+        return d;
+      }
+    }
+    return -1;
   }
 
   /** Notes that a leaf's account has moved. */

@@ -7,7 +7,9 @@ import dev.allot.core.cluster.Account;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.Snapshot;
+import dev.allot.core.cluster.Stage;
 import dev.allot.core.figures.QueueFigures;
+import dev.allot.core.quota.Coverage;
 import dev.allot.core.resource.Dimensions;
 import dev.allot.core.resource.Resources;
 import java.util.BitSet;
@@ -229,9 +231,23 @@ public final class Starvation {
     boolean claiming = shortfall.dueAt(terms.timeout()) <= cluster.now();
     boolean isShort =
         isUnder(queue, terms.threshold(), account::use)
-            || (claiming && isUnder(queue, 1, account::occupied));
+            || (claiming && isUnder(queue, 1, account::occupied) && canGetMore(queue, queue));
     shortfall.setShort(isShort, cluster.now());
     return ifAhead(shortfall.dueAt(terms.timeout()));
+  }
+
+  /**
+   * A share is rarely a whole number of tasks, and a claim for the last fraction would never end.
+   */
+  private boolean canGetMore(Queue level, Queue below) {
+    return below.account().tasks(Stage.HELD) > 0
+        || below.children().stream().anyMatch(child -> canGetMore(level, child))
+        || below.ranks().values().stream()
+            .flatMap(rank -> rank.jobs().stream())
+            .anyMatch(
+                job ->
+                    job.readyCount() > 0
+                        && shares.dimensionExceeded(level, job, Coverage.Uses.PRESENT) < 0);
   }
 
   private boolean isUnder(Queue queue, double fraction, IntToLongFunction use) {
