@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.allot.api.agent.ToAgent;
+import dev.allot.api.agent.ToServer;
 import dev.allot.api.wire.EventLine;
 import dev.allot.api.wire.Forecast;
 import dev.allot.api.wire.Preemption;
@@ -16,8 +17,10 @@ import dev.allot.core.event.PlanResult;
 import dev.allot.core.event.Reason;
 import dev.allot.core.event.Standing;
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Exit;
 import dev.allot.core.job.Outcome;
 import dev.allot.core.resource.ResourceSeconds;
+import dev.allot.core.resource.Resources;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -80,6 +83,27 @@ class PreemptionsTest extends ServerFixture {
                 "lab/owner", 0, ResourceSeconds.NONE, 2, root.lostCaused(), 0));
     assertThat(api.get("events").body())
         .contains("\"reason\":\"guarantee\",\"for_job\":\"2\",\"for_task\":0");
+  }
+
+  @Test
+  void anEvictionIsInTheLedgerWithItsMeasurementAndNoClaimant() throws Exception {
+    server.loop().execute(batch -> batch.scheduler().setLendable("a", Resources.of("cpu", 1000)));
+    api.submit("queue: guest, tier: revocable");
+    Exit evicted = new Exit(137, false, System.currentTimeMillis(), "", "tasks used 1Gi of 1Gi");
+    agent.send(new ToServer.Exited(agent.expectRun(), evicted));
+    eventually().until(() -> !api.preemptions("").isEmpty());
+    crash();
+
+    assertThat(api.preemptions("reason=qos&queue=guest&job=2"))
+        .singleElement()
+        .extracting(
+            Preemption::claimant,
+            Preemption::measurement,
+            entry -> entry.victims().getFirst().outcome())
+        .containsExactly(null, "tasks used 1Gi of 1Gi", Outcome.PREEMPTED);
+    assertThat(sums(""))
+        .extracting(PreemptionSums.QueueSum::suffered, PreemptionSums.QueueSum::caused)
+        .containsExactly(tuple(1L, 0L));
   }
 
   @Test
