@@ -175,7 +175,7 @@ final class Passes {
       vetoed.put(line, binding);
       return false;
     }
-    journal.pencil(job, job.nextReady(0), nodes);
+    journal.pencil(job, job.nextReadyOn(nodes.getFirst(), 0), nodes);
     reservations.noteStarted(job, nodes);
     return true;
   }

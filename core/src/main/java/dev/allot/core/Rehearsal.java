@@ -11,6 +11,7 @@ import dev.allot.core.job.Exit;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.ResourceSeconds;
+import dev.allot.core.storage.Volume;
 import dev.allot.core.view.DryRun;
 import dev.allot.core.view.NodeView;
 import java.util.ArrayList;
@@ -44,6 +45,7 @@ public final class Rehearsal {
     Run run = new Run();
     Admission admission = run.scheduler.submit(start, spec);
     long job = admission.job();
+    run.makeVolumes(spec);
     BooleanSupplier placed =
         () -> run.scheduler.job(job).map(view -> view.tasks().pending() == 0).orElse(true);
     run.until(start, placed);
@@ -118,6 +120,18 @@ public final class Rehearsal {
             attempt -> scheduler.attemptEnded(now, attempt, new Exit(null, true, now, "")));
         leaving.clear();
         scheduler.drainEvents().forEach(this::observe);
+      }
+    }
+
+    /** Takes it that each new volume is made at once, on the best node for the job. */
+    void makeVolumes(JobSpec spec) {
+      for (String name :
+          spec.volumes().stream().flatMap(use -> use.names(spec.count()).stream()).toList()) {
+        if (snapshot.state().volumes().stream().noneMatch(known -> known.name().equals(name))) {
+          scheduler.nodesFor(name).stream()
+              .findFirst()
+              .ifPresent(node -> scheduler.updateVolume(start, name, node, Volume.State.READY, ""));
+        }
       }
     }
 

@@ -31,12 +31,16 @@ import dev.allot.core.quota.QueueRules;
 import dev.allot.core.resource.Resources;
 import dev.allot.core.share.FairShares;
 import dev.allot.core.share.Starvation;
+import dev.allot.core.storage.Volume;
+import dev.allot.core.storage.VolumeRules;
+import dev.allot.core.storage.VolumeSites;
 import dev.allot.core.view.AttemptView;
 import dev.allot.core.view.JobView;
 import dev.allot.core.view.NodeView;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The whole scheduler, for one thread. A driver gives it commands, each with the time, calls {@link
@@ -47,6 +51,7 @@ public final class Scheduler {
   private final Cluster cluster;
   private final Journal journal;
   private final AdmissionRules admission;
+  private final VolumeRules volumeRules;
   private final Starvation starvation;
   private final Holds holds;
   private final Preemptor preemptor;
@@ -67,6 +72,7 @@ public final class Scheduler {
     NodeChooser chooser = new NodeChooser(cluster.nodes());
     journal = new Journal(cluster);
     admission = new AdmissionRules(cluster, coverage);
+    volumeRules = new VolumeRules(cluster);
     starvation = new Starvation(cluster, shares);
     ClaimRules rules = new ClaimRules(coverage, shares, starvation);
     holds = new Holds(cluster, journal, chooser);
@@ -107,6 +113,7 @@ public final class Scheduler {
   public Admission submit(long now, JobSpec spec) {
     cluster.advanceTo(now);
     Job job = admission.check(spec);
+    volumeRules.checkUses(job).forEach(this::change);
     journal.record(new Event.Submitted(cluster.now(), job.id(), job.spec()));
     return new Admission(job.id(), explainer.warningFor(job).stream().toList());
   }
@@ -164,6 +171,25 @@ public final class Scheduler {
       lifecycle.loseNode(node);
       holds.dropUnusable(PlanResult.NO_LONGER_FITS);
     }
+  }
+
+  /** Charges a new volume to its queue. The driver then finds it a node and makes it. */
+  public void addVolume(long now, String name, String queue, long bytes) {
+    cluster.advanceTo(now);
+    change(volumeRules.checkNew(name, admission.leafNamed(queue), bytes));
+  }
+
+  /** A volume that an unfinished job names cannot be destroyed. */
+  public void updateVolume(
+      long now, String name, @Nullable String node, Volume.State state, String note) {
+    cluster.advanceTo(now);
+    change(volumeRules.checkUpdate(name, node, state, note));
+  }
+
+  public void removeVolume(long now, String name) {
+    cluster.advanceTo(now);
+    volumeRules.checkUnused(name);
+    journal.record(new Event.VolumeRemoved(cluster.now(), name));
   }
 
   /** Ignores an attempt that has ended already. */
@@ -227,6 +253,25 @@ public final class Scheduler {
     return cluster.nodes().all().stream().map(node -> census.view(node, Map.of())).toList();
   }
 
+  public Optional<Volume> volume(String name) {
+    return Optional.ofNullable(cluster.volumes().find(name));
+  }
+
+  /** By name. */
+  public List<Volume> volumes() {
+    return List.copyOf(cluster.volumes().all());
+  }
+
+  /** The unfinished jobs that name a volume. */
+  public List<Long> jobsUsing(String volume) {
+    return cluster.volumes().usersOf(volume).stream().map(Job::id).toList();
+  }
+
+  /** The reachable nodes on which the jobs that name a volume could run with it, best first. */
+  public List<String> nodesFor(String volume) {
+    return new VolumeSites(cluster).nodesFor(volume);
+  }
+
   public QueueConfig queueConfig() {
     return cluster.queues().config();
   }
@@ -247,6 +292,12 @@ public final class Scheduler {
   public Rehearsal rehearsal(long now) {
     catchUp(now);
     return new Rehearsal(snapshot(), nodeTotals().stream().filter(NodeView::reachable).toList());
+  }
+
+  private void change(Volume volume) {
+    if (!volume.equals(cluster.volumes().find(volume.name()))) {
+      journal.record(new Event.VolumeChanged(cluster.now(), volume));
+    }
   }
 
   private void catchUp(long now) {

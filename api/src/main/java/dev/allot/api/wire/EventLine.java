@@ -3,6 +3,7 @@ package dev.allot.api.wire;
 import dev.allot.core.event.Event;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.JobState;
+import dev.allot.core.storage.Volume;
 import java.time.Instant;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One event as people and scripts see it, from a live cluster or the simulator.
  *
  * @param seq its place in a server's history
- * @param name the job's, on {@code submitted} and {@code rejected}
+ * @param name the job's, on {@code submitted} and {@code rejected}, or a volume's
  * @param reason of a preemption, a stop, or a plan's end
  * @param state of a job that ended
  */
@@ -52,6 +53,18 @@ public record EventLine(
       case Event.NodeLost lost -> {
         line.node = lost.node();
         yield line.as("node_lost");
+      }
+      case Event.VolumeChanged changed -> {
+        Volume volume = changed.volume();
+        line.name = volume.name();
+        line.queue = volume.queue();
+        line.node = volume.node();
+        line.detail = volume.note().isEmpty() ? null : volume.note();
+        yield line.as("volume_" + Json.name(volume.state()));
+      }
+      case Event.VolumeRemoved removed -> {
+        line.name = removed.name();
+        yield line.as("volume_removed");
       }
       case Event.Submitted submitted -> {
         line.job = label.apply(submitted.job());

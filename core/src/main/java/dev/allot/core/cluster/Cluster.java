@@ -26,7 +26,8 @@ public final class Cluster {
   private final QueueTree queues = new QueueTree(dimensions);
   private final Nodes nodes = new Nodes(Pool.DECLARED, dimensions, changes);
   private final Nodes lentNodes = new Nodes(Pool.LENT, dimensions, changes);
-  private final Jobs jobs = new Jobs(changes);
+  private final Volumes volumes = new Volumes(queues, changes);
+  private final Jobs jobs = new Jobs(changes, volumes);
   private final Attempts attempts = new Attempts(jobs, this::nodes, dimensions);
   private final Plans plans = new Plans(jobs, nodes);
   private long now;
@@ -77,6 +78,10 @@ public final class Cluster {
         Stream.ofNullable(nodes.find(name)), Stream.ofNullable(lentNodes.find(name)));
   }
 
+  public Volumes volumes() {
+    return volumes;
+  }
+
   public Jobs jobs() {
     return jobs;
   }
@@ -120,6 +125,8 @@ public final class Cluster {
         poolsOf(lost.node()).forEach(node -> nodes(node.pool()).lose(node));
         resized();
       }
+      case Event.VolumeChanged changed -> volumes.put(changed.volume());
+      case Event.VolumeRemoved removed -> volumes.remove(removed.name());
       case Event.Submitted submitted -> jobs.submit(newJob(submitted.job(), submitted.spec(), now));
       case Event.CancelRequested cancel -> jobs.cancelWaiting(jobs.get(cancel.job()));
       case Event.JobEnded ended -> jobs.end(jobs.get(ended.job()));

@@ -36,6 +36,7 @@ public final class Job {
 
   final Map<Integer, Task> tasks = new HashMap<>();
   List<Account> accounts = List.of();
+  @Nullable Pins pins;
   @Nullable Long startedAt;
   boolean cancelling;
   boolean changed;
@@ -51,7 +52,7 @@ public final class Job {
     this.spec = spec;
     this.queue = queue;
     this.submittedAt = submittedAt;
-    this.shape = Shape.of(spec);
+    this.shape = Shape.of(id, spec);
     this.rank = spec.rank();
     this.request = dimensions.amounts(shape.resources());
     this.taskRequest = shape.width() == 1 ? request : request.times(shape.width());
@@ -126,6 +127,30 @@ public final class Job {
   /** The first ready task at or after {@code index}, or -1. */
   public int nextReady(int index) {
     return ready.nextSetBit(Math.max(index, noneReadyBelow));
+  }
+
+  boolean isReady(int index) {
+    return ready.get(index);
+  }
+
+  /** Null unless it has volumes. */
+  public @Nullable Pins pins() {
+    return pins;
+  }
+
+  /** How many of its waiting attempts its volumes allow on a node. */
+  public int mostOn(Node node) {
+    return pins == null ? Integer.MAX_VALUE : pins.readyOn(node);
+  }
+
+  /** The first ready task at or after {@code index} that its volumes allow on a node, or -1. */
+  public int nextReadyOn(Node node, int index) {
+    return pins == null ? nextReady(index) : pins.nextReadyOn(node, index);
+  }
+
+  /** A node for each member, given those nodes in any order. */
+  public List<Node> inMemberOrder(List<Node> placement) {
+    return pins == null || placement.isEmpty() ? placement : pins.inMemberOrder(placement);
   }
 
   /** Null for a task that has only ever waited, or is over. */

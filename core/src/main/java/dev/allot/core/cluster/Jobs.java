@@ -21,6 +21,7 @@ public final class Jobs {
   private static final long LONGEST_BACKOFF = 5 * Millis.MINUTE;
 
   private final Changes changes;
+  private final Volumes volumes;
   private final Map<Long, Job> byId = new LinkedHashMap<>();
   private final NavigableSet<Task> backingOff =
       new TreeSet<>(
@@ -30,7 +31,8 @@ public final class Jobs {
 
   long nextId = 1;
 
-  Jobs(Changes changes) {
+  Jobs(Changes changes, Volumes volumes) {
+    this.volumes = volumes;
     this.changes = changes;
   }
 
@@ -75,6 +77,7 @@ public final class Jobs {
     }
     job.accounts = List.copyOf(accounts);
     byId.put(job.id(), job);
+    volumes.addUser(job);
   }
 
   void addWaiting(Job job, int from, int to) {
@@ -85,6 +88,7 @@ public final class Jobs {
 
   void end(Job job) {
     byId.remove(job.id());
+    volumes.removeUser(job);
     leave(job.holdings().ranks, job.rank(), job);
     leave(job.holdings().users, job.spec().user(), job);
     for (Queue level = job.queue(); level != null; level = level.parent()) {

@@ -61,6 +61,11 @@ public final class Nodes {
     return Collections.unmodifiableList(fewest);
   }
 
+  /** A list that includes every node on which one of a job's waiting tasks could start. */
+  public List<Node> mayTake(Job job) {
+    return job.pins == null ? mayMatch(job.spec().constraints()) : job.pins.nodes(this);
+  }
+
   public RoomIndex byRoom() {
     return byRoom;
   }

@@ -34,6 +34,8 @@ public final class Queue {
   Amounts guarantee = new Amounts();
   List<Limit> limits = List.of();
   List<Limit> limitsInForce = List.of();
+  int volumes;
+  long volumeBytes;
   boolean changed;
 
   Queue(String path, @Nullable Queue parent) {
@@ -141,6 +143,15 @@ public final class Queue {
   /** A leaf's unfinished jobs, of every tier. */
   public int jobCount() {
     return declared.jobCount() + lent.jobCount();
+  }
+
+  /** How many volumes it and the queues below it have. */
+  public int volumes() {
+    return volumes;
+  }
+
+  public long volumeBytes() {
+    return volumeBytes;
   }
 
   public Totals totals() {

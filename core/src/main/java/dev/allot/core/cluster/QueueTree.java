@@ -111,7 +111,13 @@ public final class QueueTree {
       queue.guarantee = dimensions.amounts(quota.guaranteeWithinLimit());
       queue.limits =
           quota.limit().entrySet().stream()
-              .map(limit -> new Limit(queue, dimensions.of(limit.getKey()), limit.getValue()))
+              .map(
+                  limit ->
+                      new Limit(
+                          queue,
+                          dimensions.of(limit.getKey()),
+                          limit.getValue(),
+                          limit.getKey().equals(Resources.DISK)))
               .toList();
       queue.limitsInForce =
           queue.lineage().stream().flatMap(level -> level.limits.stream()).toList();

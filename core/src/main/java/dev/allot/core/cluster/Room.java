@@ -13,19 +13,25 @@ public final class Room {
   private final Job job;
   private final Amounts amounts;
   private final @Nullable Gpus gpus;
+  private final int mostMembers;
 
   /** A job's attempts are alike, so which device each takes does not change how many more fit. */
   private int members;
 
-  private Room(Job job, Amounts amounts, @Nullable Gpus gpus) {
+  private Room(Job job, Amounts amounts, @Nullable Gpus gpus, int mostMembers) {
+    this.mostMembers = mostMembers;
     this.job = job;
     this.amounts = amounts;
     this.gpus = gpus;
   }
 
-  /** With nothing on the node. */
+  /** With nothing on the node, and wherever the job's volumes are. */
   public static Room whenEmpty(Job job, Node node) {
-    return new Room(job, node.capacity().copy(), Gpus.areAskedBy(job) ? Gpus.idle(node) : null);
+    return new Room(
+        job,
+        node.capacity().copy(),
+        Gpus.areAskedBy(job) ? Gpus.idle(node) : null,
+        Integer.MAX_VALUE);
   }
 
   /** Once the tasks being stopped are gone and the claimants have started. */
@@ -41,11 +47,15 @@ public final class Room {
   private static Room less(Job job, Node node, IntToLongFunction taken, Predicate<Attempt> stays) {
     Amounts amounts =
         Amounts.of(node.capacity().size(), d -> node.capacity().get(d) - taken.applyAsLong(d));
-    return new Room(job, amounts, Gpus.areAskedBy(job) ? Gpus.taken(node, stays, null) : null);
+    return new Room(
+        job,
+        amounts,
+        Gpus.areAskedBy(job) ? Gpus.taken(node, stays, null) : null,
+        job.mostOn(node));
   }
 
   public Room copy() {
-    Room copy = new Room(job, amounts.copy(), gpus == null ? null : gpus.copy());
+    Room copy = new Room(job, amounts.copy(), gpus == null ? null : gpus.copy(), mostMembers);
     copy.members = members;
     return copy;
   }
@@ -57,7 +67,7 @@ public final class Room {
 
   /** How many more members fit. */
   public int slots() {
-    int slots = amounts.slots(job.request());
+    int slots = Math.min(amounts.slots(job.request()), mostMembers - members);
     return gpus == null ? slots : Math.clamp(gpus.slots(job) - members, 0, slots);
   }
 

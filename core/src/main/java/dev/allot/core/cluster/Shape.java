@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * All that decides whether a task fits on nodes. Tasks of one shape fit or fail together.
  *
  * @param resources of one member
+ * @param pinnedJob for a job with volumes, whose shape is like no other, its id; otherwise 0
  * @param width how many members start at once: 1 unless it is a gang
  */
 public record Shape(
@@ -19,14 +20,16 @@ public record Shape(
     int width,
     @Nullable String same,
     String user,
-    Pool pool) {
-  static Shape of(JobSpec spec) {
+    Pool pool,
+    long pinnedJob) {
+  static Shape of(long job, JobSpec spec) {
     return new Shape(
         requireNonNull(spec.resources()),
         spec.constraints(),
         spec.gang() ? spec.count() : 1,
         spec.same(),
         spec.user(),
-        Pool.of(spec.tier()));
+        Pool.of(spec.tier()),
+        spec.volumes().isEmpty() ? 0 : job);
   }
 }

@@ -8,6 +8,7 @@ import dev.allot.core.job.Outcome;
 import dev.allot.core.job.Tier;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.QueueConfig;
+import dev.allot.core.storage.Volume;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ public record Snapshot(State state, Observed observed) {
       List<NodeSpec> nodes,
       long nodesJoined,
       long nodesLost,
+      List<Volume> volumes,
       List<SavedJob> jobs,
       long nextJob,
       List<SavedPlan> plans,

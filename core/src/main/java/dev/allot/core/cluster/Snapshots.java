@@ -30,6 +30,7 @@ public final class Snapshots {
         cluster.nodes().all().stream().map(Node::spec).toList(),
         cluster.nodes().joined,
         cluster.nodes().lost,
+        List.copyOf(cluster.volumes().all()),
         cluster.jobs().all().stream().map(Snapshots::save).toList(),
         cluster.jobs().nextId,
         cluster.plans().all().stream().map(Snapshots::save).toList(),
@@ -100,6 +101,7 @@ public final class Snapshots {
       queue.totals.restore(each.counters());
       queue.history.restore(each.pastUse(), cluster.dimensions());
     }
+    saved.volumes().forEach(cluster.volumes()::put);
     saved.jobs().forEach(job -> restore(job, cluster));
     cluster.jobs().nextId = saved.nextJob();
     for (Node node : cluster.nodes().all()) {

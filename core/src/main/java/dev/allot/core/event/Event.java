@@ -9,6 +9,7 @@ import dev.allot.core.job.StopCause;
 import dev.allot.core.job.TaskCounts;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.QueueConfig;
+import dev.allot.core.storage.Volume;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,11 @@ public sealed interface Event {
 
   /** A node is gone for good. Its attempts have ended in the events just before. */
   record NodeLost(long at, String node) implements Event {}
+
+  /** A volume is new, or has a new node or state. */
+  record VolumeChanged(long at, Volume volume) implements Event {}
+
+  record VolumeRemoved(long at, String name) implements Event {}
 
   /** A job was accepted. Ids rise by one from 1, and the spec's resources are filled in. */
   record Submitted(long at, long job, JobSpec spec) implements Event {}

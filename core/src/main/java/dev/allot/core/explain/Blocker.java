@@ -183,6 +183,40 @@ public sealed interface Blocker extends Finding {
     }
   }
 
+  record VolumeNotReady(String volume, String note) implements Blocker {
+    @Override
+    public String describe() {
+      return "Volume '%s' is not ready. %s".formatted(volume, note).strip();
+    }
+  }
+
+  record VolumeNodeMissing(String volume, String node) implements Blocker {
+    @Override
+    public String describe() {
+      return "Volume '%s' is on %s, which is not connected.".formatted(volume, node);
+    }
+
+    @Override
+    public Optional<String> remedy() {
+      return Optional.of("Start the agent of " + node + " again, on its data directory.");
+    }
+  }
+
+  record VolumesApart(String volume, String other) implements Blocker {
+    @Override
+    public String describe() {
+      return "One task needs both volume '%s' and volume '%s', which are on different nodes."
+          .formatted(volume, other);
+    }
+  }
+
+  record VolumesElsewhere(int nodes) implements Blocker {
+    @Override
+    public String describe() {
+      return "%s its volumes.".formatted(Words.count(nodes, "node", "lacks", "lack"));
+    }
+  }
+
   record GangTooWide(int members, int fit, @Nullable String same, boolean fitsWhenEmpty)
       implements Blocker {
     @Override

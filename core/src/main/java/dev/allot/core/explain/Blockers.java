@@ -14,11 +14,14 @@ import dev.allot.core.quota.Policy;
 import dev.allot.core.resource.Amounts;
 import dev.allot.core.resource.Dimensions;
 import dev.allot.core.resource.Resources;
+import dev.allot.core.storage.Volume;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -26,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts what keeps a job's next task out of free room, with the checks that placement uses. */
 final class Blockers {
+  private static final int MOST_VOLUMES_NAMED = 5;
+  private static final int MOST_TASKS_LOOKED_AT = 10_000;
+
   private final Cluster cluster;
   private final Job job;
 
@@ -44,8 +50,8 @@ final class Blockers {
             new Blocker.LimitReached(
                 limit.queue().path(),
                 dimensions.name(d),
-                dimensions.single(d, limit.amount()),
-                dimensions.single(d, limit.amount() - limit.headroomNow()),
+                dimensions.single(d, limit.stated()),
+                dimensions.single(d, limit.stated() - limit.headroomNow()),
                 dimensions.single(d, job.taskRequest().get(d))));
       }
     }
@@ -58,9 +64,12 @@ final class Blockers {
    */
   List<Finding> nodes() {
     if (cluster.nodes().size() == 0) {
-      return List.of(new Blocker.NoNodes());
+      return job.pins() == null ? List.of(new Blocker.NoNodes()) : forVolumes(0);
     }
     Map<Misfit, List<Node>> misfits = new EnumMap<>(Misfit.class);
+    if (job.pins() != null) {
+      misfits.put(Misfit.NOT_ITS_VOLUME, new ArrayList<>());
+    }
     List<Node> fitting = new ArrayList<>();
     for (Node node : cluster.nodes().all()) {
       Misfit misfit = misfit(node);
@@ -70,7 +79,12 @@ final class Blockers {
     int fit =
         Domains.split(job, fitting).stream()
             .mapToInt(
-                domain -> Domains.fill(job.width(), domain, node -> inPool(node).slots(job)).size())
+                domain ->
+                    Domains.fill(
+                            job.width(),
+                            domain,
+                            node -> Math.min(job.mostOn(node), inPool(node).slots(job)))
+                        .size())
             .max()
             .orElse(0);
     List<Finding> found = new ArrayList<>();
@@ -113,6 +127,7 @@ final class Blockers {
 
   private List<Finding> describe(Misfit misfit, List<Node> nodes) {
     return switch (misfit) {
+      case NOT_ITS_VOLUME -> forVolumes(nodes.size());
       case WRONG_LABEL -> byLabel(nodes);
       case WRONG_USER -> List.of(new Blocker.WrongUser(nodes.size(), job.spec().user()));
       case NO_DEVICE ->
@@ -133,6 +148,39 @@ final class Blockers {
               node -> inPool(node).available(),
               job.pool() == Pool.LENT ? Blocker.NothingToLend::new : Blocker.NoRoom::new);
     };
+  }
+
+  /**
+   * Names the first few volumes that no node can offer now, or else counts the nodes without them.
+   */
+  private List<Finding> forVolumes(int otherNodes) {
+    List<Finding> found =
+        IntStream.iterate(job.nextReady(0), task -> task >= 0, task -> job.nextReady(task + 1))
+            .limit(MOST_TASKS_LOOKED_AT)
+            .flatMap(task -> IntStream.range(task, task + job.width()))
+            .mapToObj(task -> troubleWith(cluster.volumes().of(job, task)))
+            .flatMap(Optional::stream)
+            .distinct()
+            .limit(MOST_VOLUMES_NAMED)
+            .toList();
+    return found.isEmpty() && otherNodes > 0
+        ? List.of(new Blocker.VolumesElsewhere(otherNodes))
+        : found;
+  }
+
+  private Optional<Finding> troubleWith(List<Volume> volumes) {
+    Volume first = volumes.getFirst();
+    for (Volume volume : volumes) {
+      Node node = volume.node() == null ? null : cluster.nodes().find(volume.node());
+      if (volume.node() != null && (node == null || !node.isReachable())) {
+        return Optional.of(new Blocker.VolumeNodeMissing(volume.name(), volume.node()));
+      } else if (volume.state() != Volume.State.READY) {
+        return Optional.of(new Blocker.VolumeNotReady(volume.name(), volume.note()));
+      } else if (!Objects.equals(volume.node(), first.node())) {
+        return Optional.of(new Blocker.VolumesApart(first.name(), volume.name()));
+      }
+    }
+    return Optional.empty();
   }
 
   private List<Finding> byLabel(List<Node> nodes) {

@@ -81,7 +81,7 @@ public final class Census {
       queue
           .limits()
           .forEach(
-              limit -> limits.put(cluster.dimensions().name(limit.dimension()), limit.amount()));
+              limit -> limits.put(cluster.dimensions().name(limit.dimension()), limit.stated()));
       queues.add(
           new QueueFigures(
               queue.path(),
@@ -229,6 +229,7 @@ public final class Census {
             count.attemptsUnderNotice, cluster.dimensions().resources(count.underNotice::get)),
         load(lent, Stage.WAITING),
         load(lent, Stage.RUNNING).plus(load(lent, Stage.STOPPING)).plus(load(lent, Stage.STUCK)),
+        new QueueFigures.Load(queue.volumes(), Resources.of(Resources.DISK, queue.volumeBytes())),
         count.coveredWaiting,
         count.jobs - runningJobs,
         runningJobs,

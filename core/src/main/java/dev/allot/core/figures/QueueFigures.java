@@ -53,6 +53,7 @@ public record QueueFigures(
    * @param stopping the part of {@code running} that has been told to stop, for any cause
    * @param underNotice the part of {@code stopping} that is being preempted
    * @param revocableWaiting like {@code revocableRunning}, part of no other load
+   * @param volumes how many, and their disk, which counts against limits only
    * @param coveredWaiting tasks, held ones too, that a guarantee covers and that have not started
    * @param users how many have an unfinished job
    * @param runningJobsByAge running jobs submitted under 1, 1 to 5, 5 to 24 and over 24 hours ago
@@ -65,6 +66,7 @@ public record QueueFigures(
       Load underNotice,
       Load revocableWaiting,
       Load revocableRunning,
+      Load volumes,
       long coveredWaiting,
       int pendingJobs,
       int runningJobs,

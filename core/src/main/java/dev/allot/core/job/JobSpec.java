@@ -3,7 +3,9 @@ package dev.allot.core.job;
 import dev.allot.core.Millis;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.Resources;
+import dev.allot.core.storage.VolumeUse;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +36,13 @@ public record JobSpec(
     int retries,
     long retryBackoff,
     boolean requeue,
-    long grace) {
+    long grace,
+    List<VolumeUse> volumes) {
   public static final int MAX_COUNT = 1_000_000;
   public static final int MAX_GANG = 10_000;
 
   public JobSpec {
+    volumes = List.copyOf(volumes);
     constraints =
         constraints.isEmpty()
             ? Map.of()
@@ -65,7 +69,8 @@ public record JobSpec(
         retries,
         retryBackoff,
         requeue,
-        grace);
+        grace,
+        volumes);
   }
 
   public static Builder builder(String name) {
@@ -89,6 +94,7 @@ public record JobSpec(
     private long retryBackoff = Millis.SECOND;
     private boolean requeue = true;
     private long grace;
+    private List<VolumeUse> volumes = List.of();
 
     private Builder(String name) {
       this.name = name;
@@ -164,6 +170,11 @@ public record JobSpec(
       return this;
     }
 
+    public Builder volumes(List<VolumeUse> volumes) {
+      this.volumes = volumes;
+      return this;
+    }
+
     public JobSpec build() {
       return new JobSpec(
           name,
@@ -180,7 +191,8 @@ public record JobSpec(
           retries,
           retryBackoff,
           requeue,
-          grace);
+          grace,
+          volumes);
     }
   }
 }

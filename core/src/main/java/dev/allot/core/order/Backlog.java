@@ -96,6 +96,9 @@ public final class Backlog {
       join(job);
     } else if (line != null && job.readyCount() == 0) {
       leave(job, line);
+    } else if (line != null && job.pins() != null) {
+      // Another of its tasks is ready, or another of its volumes.
+      setFitsNowhere(line.kind, false);
     }
   }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Why a node cannot take a task now. Placement, preemption and explanations all ask here. */
 public enum Misfit {
+  NOT_ITS_VOLUME,
   WRONG_LABEL,
   WRONG_USER,
   TOO_SMALL,
@@ -22,7 +23,9 @@ public enum Misfit {
 
   /** Null if one of the job's attempts could start on the node. */
   public static @Nullable Misfit of(Job job, Node node) {
-    if (unmetLabel(job, node) != null) {
+    if (job.mostOn(node) == 0) {
+      return NOT_ITS_VOLUME;
+    } else if (unmetLabel(job, node) != null) {
       return WRONG_LABEL;
     } else if (!runsJobsOf(job.spec().user(), node)) {
       return WRONG_USER;
@@ -53,7 +56,7 @@ public enum Misfit {
 
   public static List<Node> eligibleNodes(Job job, Nodes nodes) {
     List<Node> eligible = new ArrayList<>();
-    for (Node node : nodes.mayMatch(job.spec().constraints())) {
+    for (Node node : nodes.mayTake(job)) {
       if (isEligible(job, node)) {
         eligible.add(node);
       }

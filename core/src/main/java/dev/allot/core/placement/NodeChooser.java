@@ -45,8 +45,10 @@ public final class NodeChooser {
   }
 
   private List<Node> fitting(Job job, Allowance allowance) {
-    Collection<Node> labelled = nodes.mayMatch(job.spec().constraints());
-    if (labelled.size() <= FEW_NODES || labelled.size() < nodes.size() / FEW_NODES) {
+    Collection<Node> labelled = nodes.mayTake(job);
+    if (job.pins() != null
+        || labelled.size() <= FEW_NODES
+        || labelled.size() < nodes.size() / FEW_NODES) {
       List<Node> fitting = new ArrayList<>();
       for (Node node : labelled) {
         if (slots(job, node, allowance) > 0) {
@@ -90,14 +92,16 @@ public final class NodeChooser {
       }
     }
     tightest.sort(Comparator.comparingDouble(node -> Stranding.score(node, job)));
-    return Domains.fill(job.width(), tightest, slots);
+    return job.inMemberOrder(Domains.fill(job.width(), tightest, slots));
   }
 
   private static int slots(Job job, Node node, Allowance allowance) {
     if (!node.available().holds(job.request()) || Misfit.of(job, node) != null) {
       return 0;
     }
-    return Math.min(job.width() == 1 ? 1 : node.slots(job), allowance.membersOn(node));
+    return Math.min(
+        job.width() == 1 ? 1 : Math.min(job.mostOn(node), node.slots(job)),
+        allowance.membersOn(node));
   }
 
   /**

@@ -74,7 +74,7 @@ public final class Holds {
     Set<Job> fitsNowhere = new HashSet<>();
     for (Plan plan : plans) {
       List<Node> elsewhere =
-          fitsNowhere.contains(plan.job()) || !limitsHaveRoom(plan)
+          plan.job().pins() != null || fitsNowhere.contains(plan.job()) || !limitsHaveRoom(plan)
               ? List.of()
               : chooser.choose(plan.job(), NodeChooser.Allowance.ANY);
       if (elsewhere.isEmpty()) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds plans for as many of one job's ready tasks as have grounds. It changes nothing, so
@@ -50,6 +51,9 @@ public final class Search {
   private final Job job;
   private final long now;
   private long retryAt = Millis.NEVER;
+
+  /** While it is set, only the tasks whose volumes are on this node are planned. */
+  private @Nullable Node pinnedTo;
 
   private Search(Cluster cluster, ClaimRules rules, Job job, long now) {
     this.cluster = cluster;
@@ -89,13 +93,40 @@ public final class Search {
         leaves.stream()
             .flatMap(leaf -> leaf.runningJobs().stream())
             .flatMap(other -> other.tasks().stream());
-    return plan(Candidates.find(job, judge, anywhere, now, mayErase), eligible, mostTasks);
+    Candidates candidates = Candidates.find(job, judge, anywhere, now, mayErase);
+    return job.pins() == null || job.spec().gang() || eligible.isEmpty()
+        ? plan(candidates, eligible, mostTasks)
+        : planNodeByNode(candidates, eligible, mostTasks);
+  }
+
+  /**
+   * Tasks with volumes are alike only where they share a node. The next search finds the other
+   * nodes' plans.
+   */
+  private Result planNodeByNode(Candidates candidates, List<Node> eligible, int mostTasks) {
+    Set<Grounds> failedOn = new HashSet<>();
+    for (Node node : eligible) {
+      pinnedTo = node;
+      Series here = cheapestSeries(candidates, List.of(node), mostTasks);
+      failedOn.addAll(here.failedOn());
+      if (!here.claims().isEmpty()) {
+        return resultOf(here, candidates, eligible);
+      }
+    }
+    return resultOf(new Series(List.of(), List.of(), failedOn), candidates, eligible);
   }
 
   private Result plan(Candidates candidates, List<Node> eligible, int mostTasks) {
 
-    Series series =
-        withoutSpares(planSeries(candidates, eligible, mostTasks), candidates, eligible, mostTasks);
+    return resultOf(cheapestSeries(candidates, eligible, mostTasks), candidates, eligible);
+  }
+
+  private Series cheapestSeries(Candidates candidates, List<Node> eligible, int mostTasks) {
+    return withoutSpares(
+        planSeries(candidates, eligible, mostTasks), candidates, eligible, mostTasks);
+  }
+
+  private Result resultOf(Series series, Candidates candidates, List<Node> eligible) {
     return new Result(
         series.claims(),
         series.failedOn(),
@@ -107,7 +138,7 @@ public final class Search {
 
   /** The first ready task from {@code from} on that has grounds, or -1. */
   private int nextClaimant(int from, Draft draft) {
-    for (int index = job.nextReady(from); index >= 0; index = job.nextReady(index + 1)) {
+    for (int index = nextReady(from); index >= 0; index = nextReady(index + 1)) {
       retryAt = Math.min(retryAt, ClaimRules.nextTimeout(job, job.readySince(index), now));
       if (rules.of(job, index, draft::use, now).any()) {
         return index;
@@ -116,6 +147,10 @@ public final class Search {
       }
     }
     return -1;
+  }
+
+  private int nextReady(int from) {
+    return pinnedTo == null ? job.nextReady(from) : job.nextReadyOn(pinnedTo, from);
   }
 
   /** A task with no history has waited longest and spent nothing, so no later one can do better. */
@@ -148,7 +183,13 @@ public final class Search {
         }
         continue;
       }
-      claims.add(new Claim(job, index, grounds.borrowing(), room.nodes(), clearing.commit(room)));
+      claims.add(
+          new Claim(
+              job,
+              index,
+              grounds.borrowing(),
+              job.inMemberOrder(room.nodes()),
+              clearing.commit(room)));
       victims.addAll(room.victims());
       ranksChanged =
           candidates.all().size() <= FEW_CANDIDATES

@@ -59,7 +59,7 @@ public final class AdmissionRules {
     return job;
   }
 
-  private Queue leafNamed(String path) {
+  public Queue leafNamed(String path) {
     Queue queue = cluster.queues().find(path);
     if (queue != null && queue.isLeaf()) {
       return queue;
@@ -146,7 +146,7 @@ public final class AdmissionRules {
   private void checkLimits(Job job) {
     for (Limit limit : job.limits()) {
       long asked = job.taskRequest().get(limit.dimension());
-      if (asked > limit.amount()) {
+      if (asked > limit.stated()) {
         String name = cluster.dimensions().name(limit.dimension());
         throw new Refusal(
             Refusal.Kind.CONFLICT,
@@ -157,7 +157,7 @@ public final class AdmissionRules {
                     Units.format(name, asked),
                     name,
                     limit.queue(),
-                    Units.format(name, limit.amount())));
+                    Units.format(name, limit.stated())));
       }
     }
   }

@@ -76,14 +76,16 @@ public final class QueueRules {
       int jobs = leaf.jobCount();
       String below = paths.ceilingKey(leaf.path() + "/");
       boolean gainsChildren = below != null && below.startsWith(leaf.path() + "/");
-      if (jobs > 0 && (gainsChildren || !paths.containsKey(leaf.path()))) {
+      if (jobs + leaf.volumes() > 0 && (gainsChildren || !paths.containsKey(leaf.path()))) {
         throw new Refusal(
             Refusal.Kind.CONFLICT,
             below != null && gainsChildren ? List.of("queues", below) : List.of("queues"),
-            "queue '%s' has %s, so it cannot %s; keep it until they end, or cancel them"
+            "queue '%s' has %s, so it cannot %s; keep it until they are gone"
                 .formatted(
                     leaf.path(),
-                    Words.count(jobs, "unfinished job"),
+                    jobs > 0
+                        ? Words.count(jobs, "unfinished job")
+                        : Words.count(leaf.volumes(), "volume"),
                     gainsChildren ? "get children" : "be removed"));
       }
     }
@@ -114,7 +116,12 @@ public final class QueueRules {
       String path, Quotas.Quota quota, Cluster cluster, List<Refusal> risks) {
     Queue live = cluster.queues().find(path);
     Resources use =
-        live == null ? Resources.NONE : cluster.dimensions().resources(live.account()::use);
+        live == null
+            ? Resources.NONE
+            : cluster
+                .dimensions()
+                .resources(live.account()::use)
+                .plus(Resources.of(Resources.DISK, live.volumeBytes()));
     quota
         .limit()
         .forEach(

@@ -226,7 +226,7 @@ public final class Reservations {
    * comes nearer.
    */
   private List<Node> candidates(Job job, int turn) {
-    List<Node> nodes = cluster.nodes().mayMatch(job.spec().constraints());
+    List<Node> nodes = cluster.nodes().mayTake(job);
     int wanted = job.spec().same() == null ? FEW_NODES + 4 * job.width() : nodes.size();
     long from = nodes.size() <= wanted ? 0 : (job.id() + turn) * wanted;
     List<Node> eligible = new ArrayList<>();

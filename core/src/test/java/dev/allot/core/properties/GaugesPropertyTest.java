@@ -138,6 +138,10 @@ class GaugesPropertyTest {
           load(runs.stream().filter(run -> run.victim).map(run -> run.job)),
           load(waiting.stream().filter(Work::isRevocable)),
           load(everyRun.stream().map(run -> run.job).filter(Work::isRevocable)),
+          model.volumes.values().stream()
+              .filter(volume -> ModelTree.isWithin(volume.queue(), path))
+              .map(volume -> new QueueFigures.Load(1, Resources.of("disk", volume.bytes())))
+              .reduce(QueueFigures.Load.NONE, QueueFigures.Load::plus),
           coveredWaiting(jobs.stream().filter(job -> !job.isRevocable()).toList()),
           jobs.size() - running.size(),
           running.size(),

@@ -8,6 +8,7 @@ import dev.allot.core.job.Sequel;
 import dev.allot.core.job.Tier;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.QueueConfig;
+import dev.allot.core.storage.Volume;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -91,6 +92,7 @@ final class Model {
   final Map<Long, Work> jobs = new LinkedHashMap<>();
   final Map<AttemptId, Run> runs = new LinkedHashMap<>();
   final Map<Long, Event.Planned> holds = new LinkedHashMap<>();
+  final Map<String, Volume> volumes = new HashMap<>();
   final Set<String> unreachable = new HashSet<>();
   private final Set<Long> plansWithVictims = new HashSet<>();
   ModelTree tree = new ModelTree(QueueConfig.INITIAL);
@@ -133,6 +135,8 @@ final class Model {
       case Event.Preempting notice -> preempt(notice);
       case Event.Stopping stop -> runs.get(stop.attempt()).stopping = true;
       case Event.Evicted evicted -> runs.get(evicted.attempt()).stopping = true;
+      case Event.VolumeChanged changed -> volumes.put(changed.volume().name(), changed.volume());
+      case Event.VolumeRemoved removed -> volumes.remove(removed.name());
       case Event.Stuck stuck -> runs.get(stuck.attempt()).stuck = true;
       case Event.Ended ended -> end(ended);
     }
@@ -167,6 +171,13 @@ final class Model {
         job.borrowingWins.remove(task);
       }
     }
+  }
+
+  /** Whether the volumes of a task, or of a member of a gang, are all ready on a node. */
+  boolean hasVolumes(String node, Work job, int task) {
+    return job.spec.volumes().stream()
+        .map(use -> volumes.get(use.nameFor(task)))
+        .allMatch(volume -> volume.state() == Volume.State.READY && node.equals(volume.node()));
   }
 
   long capacity(String resource) {

@@ -9,6 +9,7 @@ import dev.allot.core.event.Event;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.job.Tier;
+import dev.allot.core.storage.Volume;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -129,6 +130,12 @@ final class RandomCluster {
     watcher.committed(events, unreachable);
     for (Event event : events) {
       switch (event) {
+        case Event.VolumeChanged changed when changed.volume().node() == null ->
+            at(
+                now + random.seconds(20),
+                () ->
+                    scheduler.updateVolume(
+                        now, changed.volume().name(), random.oneOf(nodes), Volume.State.READY, ""));
         case Event.Started started -> launch(started.attempt());
         case Event.Preempting notice -> signal(notice.attempt(), notice.killAt());
         case Event.Stopping stop -> signal(stop.attempt(), stop.killAt());

@@ -10,6 +10,7 @@ import dev.allot.core.quota.Quantity;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueSpec;
 import dev.allot.core.resource.Resources;
+import dev.allot.core.storage.VolumeUse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -122,6 +123,10 @@ final class RandomInputs {
         .constraints(chance(0.15) ? Map.of("rack", "r1") : Map.of())
         .retries(random.nextInt(3))
         .requeue(chance(0.9))
+        .volumes(
+            chance(0.15)
+                ? List.of(new VolumeUse(name + oneOf(List.of("", "-{task}")), 1))
+                : List.of())
         .build();
   }
 

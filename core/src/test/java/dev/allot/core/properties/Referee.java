@@ -45,7 +45,10 @@ final class Referee implements RandomCluster.Watcher {
                   .takeWhile(
                       next ->
                           next instanceof Event.Preempting
-                              || (next instanceof Event.Planned other && other.job() == plan.job()))
+                              || (next instanceof Event.Planned other
+                                  && other.job() == plan.job()
+                                  && (model.jobs.get(plan.job()).spec.volumes().isEmpty()
+                                      || other.nodes().equals(plan.nodes()))))
                   .toList();
           seriesEnd = i + series.size();
           alone = checkNoSpareVictim(plan, series) == 1;
@@ -175,6 +178,9 @@ final class Referee implements RandomCluster.Watcher {
     NodeSpec node = model.nodes.get(started.node);
     assertThat(node.labels()).containsAllEntriesOf(started.job.spec.constraints());
     assertThat(model.unreachable).doesNotContain(started.node);
+    assertThat(model.hasVolumes(started.node, started.job, started.id.task()))
+        .as("volumes of %s", started.id)
+        .isTrue();
     assertThat(started.gpus)
         .doesNotHaveDuplicates()
         .hasSize((int) Math.ceilDiv(started.job.asks("gpu"), 1000));

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * The manual's rules on who may take whose place, written out again for one claimant at one moment.
@@ -108,7 +109,7 @@ final class Rulebook {
   }
 
   long slots(NodeSpec node, Set<Run> gone) {
-    long slots = Integer.MAX_VALUE;
+    long slots = claimant.spec.volumes().isEmpty() ? Integer.MAX_VALUE : pinnedTo(node);
     for (String resource : claimant.spec.resources().names()) {
       long staying =
           model.sumOfRuns(resource, run -> run.node.equals(node.name()) && stays(run, gone));
@@ -133,6 +134,15 @@ final class Rulebook {
       parts += mayShare ? Math.max(0, 1000 - Model.partsUsed(device)) / Math.min(1000, gpu) : 0;
     }
     return gpu == 0 ? slots : Math.min(slots, parts / Math.ceilDiv(gpu, 1000));
+  }
+
+  private long pinnedTo(NodeSpec node) {
+    if (claimant.spec.gang()) {
+      return IntStream.range(0, claimant.width())
+          .filter(member -> model.hasVolumes(node.name(), claimant, member))
+          .count();
+    }
+    return model.hasVolumes(node.name(), claimant, task) ? Integer.MAX_VALUE : 0;
   }
 
   boolean isWithinLimits(int tasks, Set<Run> gone) {
