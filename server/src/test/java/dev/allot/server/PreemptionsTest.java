@@ -90,7 +90,7 @@ class PreemptionsTest extends ServerFixture {
     server.loop().execute(batch -> batch.scheduler().setLendable("a", Resources.of("cpu", 1000)));
     api.submit("queue: guest, tier: revocable");
     Exit evicted = new Exit(137, false, System.currentTimeMillis(), "", "tasks used 1Gi of 1Gi");
-    agent.send(new ToServer.Exited(agent.expectRun(), evicted));
+    agent.send(new ToServer.Exited(agent.expectRun(), evicted, null));
     eventually().until(() -> !api.preemptions("").isEmpty());
     crash();
 
