@@ -20,6 +20,8 @@ import dev.allot.cli.serve.AgentCommand;
 import dev.allot.cli.serve.ServerCommand;
 import dev.allot.cli.serve.UpCommand;
 import dev.allot.cli.sim.SimCommand;
+import dev.allot.cli.storage.OperationsCommand;
+import dev.allot.cli.storage.VolumeCommand;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.core.text.Suggestions;
 import java.util.List;
@@ -43,6 +45,8 @@ final class Commands {
           "nodes",
           "preemptions",
           "events",
+          "volume",
+          "operations",
           "apply",
           "sim",
           "server",
@@ -68,6 +72,8 @@ final class Commands {
       case "nodes" -> new NodesCommand();
       case "preemptions" -> new PreemptionsCommand();
       case "events" -> new EventsCommand();
+      case "volume" -> new VolumeCommand();
+      case "operations" -> new OperationsCommand();
       case "apply" -> new ApplyCommand();
       case "sim" -> new SimCommand();
       case "server" -> new ServerCommand();

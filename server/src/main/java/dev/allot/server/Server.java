@@ -32,6 +32,8 @@ import dev.allot.server.nodes.AgentSocket;
 import dev.allot.server.nodes.Agents;
 import dev.allot.server.nodes.NodeRoutes;
 import dev.allot.server.queues.QueueRoutes;
+import dev.allot.server.storage.Storage;
+import dev.allot.server.storage.StorageRoutes;
 import dev.allot.server.store.Store;
 import dev.allot.server.store.StoreFailure;
 import dev.allot.server.support.Bundled;
@@ -73,10 +75,11 @@ public final class Server implements AutoCloseable {
     Attempts attempts = new Attempts(store);
     Ledger ledger = new Ledger(store);
     Changes changes = new Changes();
-    Agents agents = new Agents(store.writer());
+    Storage storage = new Storage(store.writer());
+    Agents agents = new Agents(store.writer(), storage);
     store.writer().commit();
     TurnTimes times = new TurnTimes();
-    loop = own(Loop.start(store.writer(), List.of(times, jobs, attempts, ledger, agents, changes)));
+    loop = own(Loop.start(store.writer(), List.of(times, jobs, attempts, ledger, storage, agents, changes)));
 
     QueueConfig queues = config.queues();
     warnings =
@@ -96,7 +99,7 @@ public final class Server implements AutoCloseable {
         call ->
             call.reply(
                 "application/yaml", Bundled.text(Server.class, "openapi.yaml").getBytes(UTF_8)));
-    new Submissions(loop, rehearsals).addTo(routes);
+    new Submissions(loop, rehearsals, storage).addTo(routes);
     new JobRoutes(loop, jobs, attempts, agents::usage, followers).addTo(routes);
     new WhyRoute(loop, jobs, ledger).addTo(routes);
     new LogRoutes(jobs, attempts, agents, followers).addTo(routes);
@@ -104,6 +107,7 @@ public final class Server implements AutoCloseable {
     new NodeRoutes(loop, agents).addTo(routes);
     new EventRoutes(store, followers).addTo(routes);
     new LedgerRoutes(ledger).addTo(routes);
+    new StorageRoutes(loop, store, storage).addTo(routes);
     new TokenRoutes(tokens).addTo(routes);
     own(new UsageRoute(loop)).addTo(routes);
     new PageRoutes().addTo(routes);

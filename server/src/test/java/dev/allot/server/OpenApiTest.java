@@ -18,7 +18,11 @@ import dev.allot.api.wire.JobPage;
 import dev.allot.api.wire.Json;
 import dev.allot.api.wire.Limit;
 import dev.allot.api.wire.NodeList;
+import dev.allot.api.wire.OperationPage;
 import dev.allot.api.wire.Output;
+import dev.allot.api.wire.PoolList;
+import dev.allot.api.wire.VolumePage;
+import dev.allot.api.format.VolumeFile;
 import dev.allot.api.wire.PreemptionPage;
 import dev.allot.api.wire.PreemptionSums;
 import dev.allot.api.wire.Problem;
@@ -96,11 +100,16 @@ class OpenApiTest extends ServerFixture {
             EventPage.class,
             PreemptionPage.class,
             PreemptionSums.class,
+            VolumePage.class,
+            PoolList.class,
+            OperationPage.class,
             TokenRequest.class,
             TokenIssued.class)
         .forEach(this::checkSchema);
     assertThat(at("components/schemas/JobFile/properties").entries().keySet())
         .containsAll(JobFile.SCHEDULING_KEYS);
+    assertThat(at("components/schemas/VolumeFile/properties").entries())
+        .containsOnlyKeys(VolumeFile.KEYS);
     assertThat(at("components/schemas/QueueFile/properties").entries())
         .containsOnlyKeys(QueueFile.KEYS);
   }

@@ -14,7 +14,12 @@ import dev.allot.api.wire.JobPage;
 import dev.allot.api.wire.JobStatus;
 import dev.allot.api.wire.Json;
 import dev.allot.api.wire.NodeList;
+import dev.allot.api.format.VolumeFile;
+import dev.allot.api.wire.OperationPage;
 import dev.allot.api.wire.Output;
+import dev.allot.api.wire.PoolList;
+import dev.allot.api.wire.VolumePage;
+import dev.allot.api.wire.VolumeStatus;
 import dev.allot.api.wire.PreemptionPage;
 import dev.allot.api.wire.PreemptionSums;
 import dev.allot.api.wire.QueueList;
@@ -124,6 +129,31 @@ public final class Client {
 
   public NodeList nodes() {
     return get("/nodes", NodeList.class);
+  }
+
+  public VolumeStatus createVolume(VolumeFile volume) {
+    return send("POST", "/volumes", volume.toTree(), VolumeStatus.class);
+  }
+
+  public VolumeStatus volume(String name) {
+    return get("/volumes/" + Query.encode(name), VolumeStatus.class);
+  }
+
+  public VolumeStatus destroyVolume(String name, boolean force) {
+    String path = "/volumes/" + Query.encode(name) + "?force=" + force;
+    return http.call("DELETE", path, Map.of(), null, VolumeStatus.class);
+  }
+
+  public VolumePage volumes(Query query) {
+    return get("/volumes" + query, VolumePage.class);
+  }
+
+  public PoolList pools() {
+    return get("/pools", PoolList.class);
+  }
+
+  public OperationPage operations(Query query) {
+    return get("/operations" + query, OperationPage.class);
   }
 
   public PreemptionPage preemptions(Query query) {

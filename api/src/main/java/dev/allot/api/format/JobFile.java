@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A job as a user writes it: what the scheduler needs, and how its tasks are run. */
-public record JobFile(JobSpec spec, Launch launch) {
+public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
   public static final int MAX_BYTES = 2 << 20;
 
   /** The keys that {@link #readSpec} reads. */
@@ -43,14 +43,19 @@ public record JobFile(JobSpec spec, Launch launch) {
 
   /** A job to be run for {@code user}. Without a name, it takes its program's. */
   public static JobFile read(Mapping job, String user) {
-    job.allowOnly(SCHEDULING_KEYS, "command", "directory", "env", "output", "signal", "attached");
+    job.allowOnly(SCHEDULING_KEYS, "command", "directory", "env", "output", "signal", "attached", "volumes");
     Launch launch = launch(job);
     JobSpec spec = readSpec(job, nameOf(launch.command().getFirst()), user);
     if (Resources.NONE.equals(spec.resources())) {
       throw job.require("resources")
           .error("must ask for something, as in {cpu: 1}; leave it out for the queue's defaults");
     }
-    return new JobFile(spec, launch);
+    List<JobVolume> volumes =
+        job.get("volumes").map(list -> JobVolume.readAll(list, spec.count())).orElse(List.of());
+    return new JobFile(
+        spec.withVolumes(volumes.stream().map(JobVolume::use).toList()),
+        launch,
+        volumes);
   }
 
   /** Reads the {@link #SCHEDULING_KEYS}. Other keys of the mapping are left to the caller. */
@@ -96,6 +101,7 @@ public record JobFile(JobSpec spec, Launch launch) {
         .putDuration("retry_backoff", spec.retryBackoff())
         .put("requeue", spec.requeue())
         .putDuration("grace", spec.grace())
+        .put("volumes", volumes.isEmpty() ? null : volumes.stream().map(JobVolume::toTree).toList())
         .put("signal", launch.signal().name())
         .put("directory", launch.directory())
         .put("env", new TreeMap<>(launch.environment()))

@@ -2,6 +2,7 @@ package dev.allot.cli.jobs;
 
 import dev.allot.api.agent.Launch;
 import dev.allot.api.format.JobFile;
+import dev.allot.api.format.JobVolume;
 import dev.allot.api.format.Mapping;
 import dev.allot.api.format.Value;
 import dev.allot.cli.connect.Caller;
@@ -79,6 +80,14 @@ final class JobOptions {
       hideParamSyntax = true,
       description = "Only nodes with these labels.")
   private List<String> constraints = new ArrayList<>();
+
+  @Option(
+      names = {"-v", "--volume"},
+      paramLabel = "NAME:PATH",
+      description =
+          "Mount a volume inside the task's directory. With ,size=1Gi after it, a missing one is"
+              + " made; {task} in the name gives each task its own.")
+  private List<String> volumes = new ArrayList<>();
 
   @Option(
       names = "--tier",
@@ -191,7 +200,8 @@ final class JobOptions {
             environment,
             given.output(),
             given.signal(),
-            attached));
+            attached),
+        job.volumes());
   }
 
   private Mapping overlay(Mapping given) {
@@ -216,6 +226,9 @@ final class JobOptions {
     job =
         job.with(
             "constraints", Pairs.over(section(job, "constraints"), "--constraint", constraints));
+    if (!volumes.isEmpty()) {
+      job = job.with("volumes", JobVolume.fromOptions("--volume", volumes));
+    }
     if (!variables.isEmpty()) {
       job = job.with("env", Pairs.over(section(job, "env"), "--env", variables));
     }

@@ -33,6 +33,7 @@ public final class Pruning {
     pruneJobs(oldest);
     pruneEvents(oldest);
     pruneLedger(oldest);
+    pruneOperations(oldest);
   }
 
   /** Makes a pruning under way return early. */
@@ -106,6 +107,11 @@ public final class Pruning {
         lastExpired("preemptions", "plan", retention.preemptions(), oldest),
         "victims",
         "preemptions");
+  }
+
+  private void pruneOperations(long oldest) {
+    long last = lastExpired("operations", "seq", retention.events(), oldest);
+    deleteThrough("operations", "seq", last, "operations");
   }
 
   /** The highest key that is too old or beyond the count, in a table whose keys rise with time. */

@@ -149,7 +149,7 @@ public final class Jobs implements Participant {
         key,
         key == null ? null : StoredJson.write(receipt),
         StoredJson.write(body));
-    writer.execute("INSERT INTO launches VALUES (?, ?)", job.id(), launch);
+    writer.execute("INSERT INTO launches (job, body) VALUES (?, ?)", job.id(), launch);
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.allot.server.http.Routes;
 import dev.allot.server.loop.Batch;
 import dev.allot.server.loop.Loop;
 import dev.allot.server.loop.Rehearsals;
+import dev.allot.server.storage.Storage;
 import dev.allot.server.store.StoredJson;
 import dev.allot.server.support.Hashes;
 import io.javalin.http.HandlerType;
@@ -27,13 +28,15 @@ public final class Submissions {
 
   private final Loop loop;
   private final Rehearsals rehearsals;
+  private final Storage storage;
 
   /** Every token acts for the account that runs the server. */
   private final String user = System.getProperty("user.name");
 
-  public Submissions(Loop loop, Rehearsals rehearsals) {
+  public Submissions(Loop loop, Rehearsals rehearsals, Storage storage) {
     this.loop = loop;
     this.rehearsals = rehearsals;
+    this.storage = storage;
   }
 
   public void addTo(Routes routes) {
@@ -76,7 +79,8 @@ public final class Submissions {
                               launch,
                               key,
                               fresh);
-                          return fresh;
+storage.admitted(batch, admission.job(), job);
+ return fresh;
                         }));
     if (!receipt.bodyHash().equals(bodyHash)) {
       throw new ApiError(

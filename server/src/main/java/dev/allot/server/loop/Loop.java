@@ -175,8 +175,16 @@ public final class Loop implements AutoCloseable {
     }
   }
 
-  private long sleepMillis() {
+  private long nextWake() {
     long wake = scheduler.nextWake();
+    for (Participant participant : participants) {
+      wake = Math.min(wake, participant.nextWake());
+    }
+    return wake;
+  }
+
+  private long sleepMillis() {
+    long wake = nextWake();
     long now = System.currentTimeMillis();
     return trouble != null
         ? RETRY_MILLIS
@@ -194,7 +202,7 @@ public final class Loop implements AutoCloseable {
         && (recovered
             || !soft.isEmpty()
             || !writes.isEmpty()
-            || scheduler.nextWake() <= batch.now())) {
+            || nextWake() <= batch.now())) {
       commit(batch, writes);
     }
     for (Work<?> write : writes) {

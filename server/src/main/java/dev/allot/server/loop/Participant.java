@@ -1,10 +1,16 @@
 package dev.allot.server.loop;
 
+import dev.allot.core.Millis;
 import dev.allot.core.Scheduler;
 import dev.allot.core.event.Event;
 
 /** A part of the server that joins in every turn of the loop, on the loop's thread. */
 public interface Participant {
+  /** When it needs a turn although nothing has happened. */
+  default long nextWake() {
+    return Millis.NEVER;
+  }
+
   /** Gives the scheduler commands of its own, ahead of the turn's other writes. */
   default void gather(Batch batch) {}
 

@@ -2,7 +2,11 @@ package dev.allot.server.nodes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.api.agent.Operation;
 import dev.allot.api.agent.Protocol;
+import dev.allot.api.agent.ProviderState;
+import dev.allot.server.storage.Storage;
+import java.util.function.BiConsumer;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
 import dev.allot.api.format.Fields;
@@ -66,7 +70,14 @@ public final class AgentSocket {
           greet(session, hello);
         }
         case ToServer.Heartbeat _ -> session.send(new ToAgent.Heartbeat());
-        case ToServer.Provider _, ToServer.OperationEnded _ -> {}
+        case ToServer.Provider provider -> {
+          ProviderState state = StorageReports.checked(provider.state());
+          tellStorage(session, (storage, node) -> storage.described(node, state));
+        }
+        case ToServer.OperationEnded ended -> {
+          Operation.Status status = StorageReports.checked(ended);
+          tellStorage(session, (storage, node) -> storage.reported(node, ended.provider(), status));
+        }
         case ToServer.LogChunk chunk -> session.answerLogRead(chunk);
         case ToServer.Measured measured ->
             session.usages.put(measured.attempt(), checked(measured.usage()));
@@ -91,6 +102,10 @@ public final class AgentSocket {
     if (!reports.isEmpty()) {
       loop.post(_ -> agents.reported(reports));
     }
+  }
+
+  private void tellStorage(Session session, BiConsumer<Storage, String> news) {
+    loop.post(_ -> agents.tellStorage(session, news));
   }
 
   private void greet(Session session, ToServer.Hello hello) {

@@ -12,6 +12,7 @@ import dev.allot.core.job.AttemptId;
 import dev.allot.server.jobs.Attempts;
 import dev.allot.server.loop.Batch;
 import dev.allot.server.loop.Participant;
+import dev.allot.server.storage.Storage;
 import dev.allot.server.store.StoreFailure;
 import dev.allot.server.store.Writer;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +47,7 @@ public final class Agents implements Participant {
 
   private final String cluster;
   private final long epoch;
+  private final Storage storage;
   private final Map<String, Binding> bindings = new HashMap<>();
   private final Map<String, Session> sessions = new ConcurrentHashMap<>();
   private final Map<Session, String> nodesBySession = new HashMap<>();
@@ -53,7 +56,8 @@ public final class Agents implements Participant {
   private final CompletableFuture<Void> firstJoin = new CompletableFuture<>();
 
   /** Begins a new epoch, which the caller is to commit. */
-  public Agents(Writer writer) {
+  public Agents(Writer writer, Storage storage) {
+    this.storage = storage;
     cluster = writer.setting("cluster").orElseGet(() -> UUID.randomUUID().toString());
     epoch = writer.counter("epoch") + 1;
     writer.set("cluster", cluster);
@@ -95,6 +99,14 @@ public final class Agents implements Participant {
     }
   }
 
+  /** Passes on what an agent said of its storage, unless another has taken its place. */
+  void tellStorage(Session session, BiConsumer<Storage, String> news) {
+    String node = nodesBySession.get(session);
+    if (node != null && session.equals(sessions.get(node))) {
+      news.accept(storage, node);
+    }
+  }
+
   void greeted(Session session, ToServer.Hello hello) {
     if (!session.isClosing()) {
       hellos.put(session, hello);
@@ -115,6 +127,7 @@ public final class Agents implements Participant {
     String node = nodesBySession.remove(session);
     if (node != null && sessions.remove(node, session)) {
       batch.scheduler().setReachable(node, false);
+      storage.disconnected(node);
     }
   }
 
@@ -230,6 +243,7 @@ public final class Agents implements Participant {
     if (earlier != null) {
       earlier.close();
     }
+    storage.connected(node, session::send);
     orders.converge(node, hello.attempts());
     firstJoin.complete(null);
   }

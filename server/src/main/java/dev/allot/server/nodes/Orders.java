@@ -12,6 +12,7 @@ import dev.allot.core.view.AttemptView;
 import dev.allot.server.jobs.Attempts;
 import dev.allot.server.jobs.Jobs;
 import dev.allot.server.loop.Batch;
+import dev.allot.server.storage.Mounts;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -124,7 +125,7 @@ final class Orders {
                 gpus),
             job.launch(),
             gang,
-            List.of()));
+            job.spec().volumes().isEmpty() ? List.of() : Mounts.of(batch.writer(), attempt)));
   }
 
   private void stop(AttemptId attempt, String node, long killAt) {

@@ -48,6 +48,7 @@ CREATE UNIQUE INDEX jobs_by_key ON jobs (idempotency_key) WHERE idempotency_key 
 -- Only for unfinished jobs, since an environment may hold secrets.
 CREATE TABLE launches (
   job INTEGER PRIMARY KEY,
+  volumes TEXT,
   body TEXT NOT NULL
 );
 
@@ -107,6 +108,29 @@ CREATE TABLE nodes (
   identity TEXT NOT NULL,
   address TEXT NOT NULL
 );
+
+-- What the scheduler does not know of a volume: its disk, and the step that it has reached.
+CREATE TABLE volumes (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  queue TEXT NOT NULL,
+  node TEXT,
+  body TEXT NOT NULL
+);
+
+CREATE TABLE operations (
+  seq INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  at INTEGER NOT NULL,
+  type TEXT NOT NULL,
+  volume TEXT NOT NULL,
+  node TEXT NOT NULL,
+  provider TEXT NOT NULL,
+  state TEXT NOT NULL,
+  message TEXT,
+  ended_at INTEGER
+);
+CREATE INDEX operations_by_volume ON operations (volume);
 
 -- `in_file` marks the token that admin.token holds.
 CREATE TABLE tokens (

@@ -15,6 +15,7 @@ import { NodesView } from "page/nodes.js";
 import { OverviewView } from "page/overview.js";
 import { PreemptionsView } from "page/preemptions.js";
 import { SignIn } from "page/sign-in.js";
+import { StorageView } from "page/storage.js";
 
 const { a, button, div, header, main, nav, span } = tags;
 
@@ -23,6 +24,7 @@ const VIEWS = [
   { path: "/nodes", title: "Nodes", view: NodesView },
   { path: "/jobs", title: "Jobs", view: JobsView },
   { path: "/preemptions", title: "Preemptions", view: PreemptionsView },
+  { path: "/storage", title: "Storage", view: StorageView },
 ];
 
 const Nowhere = () => empty("There is no such view", a({ href: href("/") }, "Go to the overview"));

@@ -1,0 +1,40 @@
+package dev.allot.server.nodes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.api.agent.Operation;
+import dev.allot.api.agent.ProviderState;
+import dev.allot.api.agent.ToServer;
+import dev.allot.api.format.Fields;
+import dev.allot.api.format.Texts;
+import dev.allot.api.format.Value;
+
+/** Checks what agents say of storage, so that a broken one cannot fail the loop's turns. */
+final class StorageReports {
+  private static final int MAX_MESSAGE = 1000;
+
+  private StorageReports() {}
+
+  static ProviderState checked(ProviderState state) {
+    Fields.name(Value.of("provider", state.name()));
+    requireNonNull(state.version(), "a provider has no version");
+    state.operations().forEach(id -> requireNonNull(id, "an operation has no id"));
+    state.disks().forEach(disk -> requireNonNull(disk.id(), "a disk has no id"));
+    for (ProviderState.Pool pool : state.pools()) {
+      Fields.name(Value.of("profile", pool.profile()));
+      requireNonNull(pool.forms(), "a pool has no forms");
+    }
+    return state;
+  }
+
+  /** A plugin wrote the message, which is stored and shown. */
+  static Operation.Status checked(ToServer.OperationEnded ended) {
+    requireNonNull(ended.provider(), "a status names no provider");
+    Operation.Status status = ended.status();
+    String message = status.message();
+    return new Operation.Status(
+        requireNonNull(status.operation(), "a status names no operation"),
+        requireNonNull(status.outcome(), "a status has no outcome"),
+        Texts.printable(message.substring(0, Math.min(message.length(), MAX_MESSAGE))));
+  }
+}
