@@ -79,7 +79,10 @@ public final class Server implements AutoCloseable {
     Agents agents = new Agents(store.writer(), storage);
     store.writer().commit();
     TurnTimes times = new TurnTimes();
-    loop = own(Loop.start(store.writer(), List.of(times, jobs, attempts, ledger, storage, agents, changes)));
+    loop =
+        own(
+            Loop.start(
+                store.writer(), List.of(times, jobs, attempts, ledger, storage, agents, changes)));
 
     QueueConfig queues = config.queues();
     warnings =

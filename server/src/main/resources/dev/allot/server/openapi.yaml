@@ -864,7 +864,7 @@ components:
       required:
         [path, leaf, weight, policy, guarantee, limit, fair_share, steady_share, dominant_share,
          running, under_notice, held, waiting, revocable_running, revocable_waiting,
-         covered_waiting, running_jobs, pending_jobs, preempted, lost_suffered, lost_caused]
+         volumes, covered_waiting, running_jobs, pending_jobs, preempted, lost_suffered, lost_caused]
       properties:
         path: {type: string}
         leaf: {type: boolean}
@@ -881,6 +881,7 @@ components:
         waiting: {$ref: '#/components/schemas/QueueFiguresLoad'}
         revocable_running: {$ref: '#/components/schemas/QueueFiguresLoad'}
         revocable_waiting: {$ref: '#/components/schemas/QueueFiguresLoad'}
+        volumes: {$ref: '#/components/schemas/QueueFiguresLoad'}
         covered_waiting: {type: integer}
         running_jobs: {type: integer}
         pending_jobs: {type: integer}

@@ -43,23 +43,28 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
 
   /** A job to be run for {@code user}. Without a name, it takes its program's. */
   public static JobFile read(Mapping job, String user) {
-    job.allowOnly(SCHEDULING_KEYS, "command", "directory", "env", "output", "signal", "attached", "volumes");
+    job.allowOnly(
+        SCHEDULING_KEYS, "command", "directory", "env", "output", "signal", "attached", "volumes");
     Launch launch = launch(job);
-    JobSpec spec = readSpec(job, nameOf(launch.command().getFirst()), user);
+    JobSpec.Builder builder = specOf(job, nameOf(launch.command().getFirst()), user);
+    List<JobVolume> volumes =
+        job.get("volumes")
+            .map(list -> JobVolume.readAll(list, builder.build().count()))
+            .orElse(List.of());
+    JobSpec spec = builder.volumes(volumes.stream().map(JobVolume::use).toList()).build();
     if (Resources.NONE.equals(spec.resources())) {
       throw job.require("resources")
           .error("must ask for something, as in {cpu: 1}; leave it out for the queue's defaults");
     }
-    List<JobVolume> volumes =
-        job.get("volumes").map(list -> JobVolume.readAll(list, spec.count())).orElse(List.of());
-    return new JobFile(
-        spec.withVolumes(volumes.stream().map(JobVolume::use).toList()),
-        launch,
-        volumes);
+    return new JobFile(spec, launch, volumes);
   }
 
   /** Reads the {@link #SCHEDULING_KEYS}. Other keys of the mapping are left to the caller. */
   public static JobSpec readSpec(Mapping job, String defaultName, String user) {
+    return specOf(job, defaultName, user).build();
+  }
+
+  private static JobSpec.Builder specOf(Mapping job, String defaultName, String user) {
     JobSpec.Builder spec =
         JobSpec.builder(job.get("name").map(Fields::name).orElse(defaultName)).user(user);
     job.get("queue").ifPresent(queue -> spec.queue(Fields.queuePath(queue.text(), queue)));
@@ -80,7 +85,7 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
     job.get("retry_backoff").ifPresent(backoff -> spec.retryBackoff(backoff.duration()));
     job.get("requeue").ifPresent(requeue -> spec.requeue(requeue.bool()));
     job.get("grace").ifPresent(grace -> spec.grace(grace.duration()));
-    return spec.build();
+    return spec;
   }
 
   /** Maps, lists and plain values which, written as JSON, read back to an equal job. */

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record JobVolume(
     String name, String path, long bytes, boolean block, @Nullable String profile) {
-  private static final String TASK = "{task}";
   private static final int MAX_VOLUMES = 16;
   private static final int MAX_PATH = 200;
 
@@ -43,13 +42,8 @@ public record JobVolume(
     return new VolumeUse(name, bytes);
   }
 
-  /** Whether each task has a volume of its own. */
-  public boolean perTask() {
-    return name.contains(TASK);
-  }
-
   public String pathFor(int task) {
-    return path.replace(TASK, Integer.toString(task));
+    return path.replace(VolumeUse.TASK, Integer.toString(task));
   }
 
   static List<JobVolume> readAll(Value list, int count) {
@@ -90,7 +84,7 @@ public record JobVolume(
   private static JobVolume read(Mapping entry, int count) {
     entry.allowOnly(List.of("name", "path", "size", "block", "profile"));
     Value name = entry.require("name");
-    VolumeFile.name(name.text().replace(TASK, Integer.toString(count - 1)), name);
+    VolumeFile.name(name.text().replace(VolumeUse.TASK, Integer.toString(count - 1)), name);
     if (entry.get("size").isEmpty()) {
       for (String key : List.of("block", "profile")) {
         if (entry.get(key).isPresent()) {

@@ -133,7 +133,7 @@ public final class MesosSnapshot {
     String prefix = "allocator/mesos/quota/roles/" + queue.path() + "/resources/";
     putAmounts(prefix, queue.guarantee().amounts(), "/guarantee");
     putAmounts(prefix, queue.limit(), "/limit");
-    putAmounts(prefix, queue.now().running().resources().amounts(), "/consumed");
+    putAmounts(prefix, consumed(queue).amounts(), "/consumed");
     Set<String> withQuota = new HashSet<>(queue.guarantee().names());
     withQuota.addAll(queue.limit().keySet());
     for (String resource : withQuota) {
@@ -153,8 +153,11 @@ public final class MesosSnapshot {
   }
 
   private static long taken(QueueFigures queue, String resource) {
-    QueueFigures.Gauges now = queue.now();
-    return now.running().resources().get(resource) + now.held().resources().get(resource);
+    return consumed(queue).get(resource) + queue.now().held().resources().get(resource);
+  }
+
+  private static Resources consumed(QueueFigures queue) {
+    return queue.now().running().resources().plus(queue.now().volumes().resources());
   }
 
   private static String name(String resource) {

@@ -13,6 +13,7 @@ import dev.allot.core.resource.Resources;
  * @param running every attempt that has room, including those {@code underNotice} of preemption
  * @param held room kept for claimants
  * @param revocableRunning like {@code revocableWaiting}, part of no other load
+ * @param volumes how many, as its {@code tasks}, and their disk
  * @param coveredWaiting tasks that a guarantee covers and that have not started
  * @param preempted attempts, since the queue was made
  */
@@ -32,6 +33,7 @@ public record QueueStatus(
     Load waiting,
     Load revocableRunning,
     Load revocableWaiting,
+    Load volumes,
     long coveredWaiting,
     int runningJobs,
     int pendingJobs,
@@ -67,6 +69,7 @@ public record QueueStatus(
         now.waiting(),
         now.revocableRunning(),
         now.revocableWaiting(),
+        now.volumes(),
         now.coveredWaiting(),
         now.runningJobs(),
         now.pendingJobs(),

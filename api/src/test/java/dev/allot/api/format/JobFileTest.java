@@ -78,7 +78,9 @@ class JobFileTest {
     assertThat(read("command: [/bin/true]"))
         .isEqualTo(
             new JobFile(
-                JobSpec.builder("true").user("ada").build(), Launch.of(List.of("/bin/true")), List.of()));
+                JobSpec.builder("true").user("ada").build(),
+                Launch.of(List.of("/bin/true")),
+                List.of()));
   }
 
   @Test

@@ -50,7 +50,7 @@ public final class QueuesCommand implements Runnable {
       if (!queue.path().equals(QueueConfig.ROOT)) {
         table.row(
             queue.path(),
-            Words.amounts(queue.running().resources()),
+            Words.amounts(queue.running().resources().plus(queue.volumes().resources())),
             Words.amounts(queue.guarantee()),
             Words.amounts(queue.fairShare()),
             Words.amounts(queue.limit().amounts()),

@@ -79,8 +79,8 @@ public final class Submissions {
                               launch,
                               key,
                               fresh);
-storage.admitted(batch, admission.job(), job);
- return fresh;
+                          storage.admitted(batch, admission.job(), job);
+                          return fresh;
                         }));
     if (!receipt.bodyHash().equals(bodyHash)) {
       throw new ApiError(

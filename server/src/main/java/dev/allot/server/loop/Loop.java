@@ -199,10 +199,7 @@ public final class Loop implements AutoCloseable {
     boolean recovered =
         trouble != null && (!writes.isEmpty() || System.nanoTime() - nextProbe >= 0) && probe();
     if (trouble == null
-        && (recovered
-            || !soft.isEmpty()
-            || !writes.isEmpty()
-            || nextWake() <= batch.now())) {
+        && (recovered || !soft.isEmpty() || !writes.isEmpty() || nextWake() <= batch.now())) {
       commit(batch, writes);
     }
     for (Work<?> write : writes) {

@@ -12,6 +12,7 @@ import dev.allot.core.job.JobState;
 import dev.allot.core.job.Outcome;
 import dev.allot.core.job.Tier;
 import dev.allot.core.quota.QueueConfig;
+import dev.allot.core.resource.Resources;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.EnumSet;
 import java.util.List;
@@ -75,6 +76,11 @@ final class QueueFamilies {
         queue -> queue.now().held().resources());
     amounts.gauge(
         "queue_demand", "What all unfinished tasks ask for.", queue -> queue.now().demand());
+    queues.gauge("queue_volumes", "Volumes.", queue -> (double) queue.now().volumes().tasks());
+    queues.gauge(
+        "queue_volume_bytes",
+        "The size of all volumes, which counts against the limit on disk.",
+        queue -> (double) queue.now().volumes().resources().get(Resources.DISK));
   }
 
   private static void work(Rows<QueueFigures> queues) {

@@ -34,6 +34,7 @@ record Requests(Batch batch, Storage storage) {
       throw conflict(storage.pools().whyNone(wanted, nodesFor(wanted), where));
     }
     batch.scheduler().addVolume(batch.now(), name, wanted.queue(), wanted.bytes());
+    batch.scheduler().updateVolume(batch.now(), name, pool.get().node(), Volume.State.CREATING, "");
     storage.change(StoredVolume.unplaced(wanted, batch.now()).at(Provisioner.siteIn(pool.get())));
     return status(name).orElseThrow();
   }

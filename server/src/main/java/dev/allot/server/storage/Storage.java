@@ -24,7 +24,6 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * Storage's part in each turn of the loop, and only for use on it. It looks at a volume only when
@@ -86,9 +85,8 @@ public final class Storage implements Participant {
   public void admitted(Batch batch, long job, JobFile file) {
     Mounts.store(writer, job, file.volumes());
     for (JobVolume use : file.volumes()) {
-      IntStream.range(0, use.bytes() == 0 ? 0 : use.perTask() ? file.spec().count() : 1)
-          .mapToObj(use.use()::nameFor)
-          .filter(name -> volumes.find(name) == null)
+      use.use().names(file.spec().count()).stream()
+          .filter(name -> use.bytes() > 0 && volumes.find(name) == null)
           .map(
               name ->
                   new VolumeFile(

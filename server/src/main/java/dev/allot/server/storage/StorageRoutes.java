@@ -98,7 +98,9 @@ public final class StorageRoutes {
     List<VolumeStatus> volumes =
         read(
             requests ->
-                page.items().stream().flatMap(row -> requests.status(row.name()).stream()).toList());
+                page.items().stream()
+                    .flatMap(row -> requests.status(row.name()).stream())
+                    .toList());
     call.reply(new VolumePage(volumes, page.next(last -> Long.toString(last.id()))));
   }
 
