@@ -134,6 +134,17 @@ class StorageTest extends ServerFixture {
   }
 
   @Test
+  void aTasksVolumesGoWhereThereIsRoomForAllOfThem() throws InterruptedException {
+    create("name: large, size: 6Gi");
+    provider.make();
+    new FakeProvider(join("b", 1));
+    eventually().until(() -> api.get("pools").body().contains("\"b\""));
+
+    api.submit("volumes: [{name: x, path: x, size: 3Gi}, {name: y, path: y, size: 3Gi}]");
+    eventually().until(() -> names("node=b").size() == 2);
+  }
+
+  @Test
   void aFullPoolRefusesAVolumeAndKeepsAJobWaitingUntilThereIsRoom() throws InterruptedException {
     create("name: large, size: 8Gi");
     assertThat(api.send("POST", "volumes", "{name: more, size: 3Gi}").problem(409).detail())

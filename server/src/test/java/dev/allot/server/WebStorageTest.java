@@ -25,6 +25,7 @@ class WebStorageTest extends WebFixture {
     assertThat(card("Pools")).containsText("8 GiB");
     assertThat(card("Operations")).containsText(MARKUP);
     assertThat(page.locator("main img")).hasCount(0);
+    link("data").click();
     assertThat(card("Operations").locator("tbody tr")).hasCount(3);
     link(job).click();
     assertThat(page).hasURL(server.url() + "/#/jobs/" + job);

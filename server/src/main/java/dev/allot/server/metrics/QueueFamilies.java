@@ -77,10 +77,12 @@ final class QueueFamilies {
     amounts.gauge(
         "queue_demand", "What all unfinished tasks ask for.", queue -> queue.now().demand());
     queues.gauge("queue_volumes", "Volumes.", queue -> (double) queue.now().volumes().tasks());
-    queues.gauge(
-        "queue_volume_bytes",
-        "The size of all volumes, which counts against the limit on disk.",
-        queue -> (double) queue.now().volumes().resources().get(Resources.DISK));
+    queues
+        .byResource(_ -> Set.of(Resources.DISK))
+        .gauge(
+            "queue_volume",
+            "The size of all volumes, which counts against the limit on disk.",
+            queue -> queue.now().volumes().resources());
   }
 
   private static void work(Rows<QueueFigures> queues) {

@@ -33,8 +33,13 @@ record Pools(Providers providers, VolumeTable volumes) {
     return fitting(wanted, nodes).max(BY_ROOM).map(Pools::keyOf);
   }
 
-  Optional<Pool> first(VolumeFile wanted, List<String> nodes) {
-    return fitting(wanted, nodes).findFirst().map(Pools::keyOf);
+  /** The first with room for the volume's companions too, or else the first with room for it. */
+  Optional<Pool> first(StoredVolume volume, Collection<String> nodes) {
+    return fitting(volume.wanted(), nodes)
+        .filter(pool -> pool.free() >= volume.bytesTogether())
+        .findFirst()
+        .or(() -> fitting(volume.wanted(), nodes).findFirst())
+        .map(Pools::keyOf);
   }
 
   /** Without capital or full stop. {@code where} describes the nodes, as in "connected node". */

@@ -115,7 +115,7 @@ record Provisioner(
       nodes.add(volume.setback().node());
     }
     Pools pools = new Pools(providers, volumes);
-    Optional<Pool> pool = pools.first(volume.wanted(), nodes);
+    Optional<Pool> pool = pools.first(volume, nodes);
     if (pool.isEmpty()) {
       String why = pools.whyNone(volume.wanted(), nodes, "connected node that suits its job");
       show(volume, Volume.State.CREATING, "It has no place: " + why + ".");

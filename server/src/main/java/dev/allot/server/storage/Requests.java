@@ -35,7 +35,9 @@ record Requests(Batch batch, Storage storage) {
     }
     batch.scheduler().addVolume(batch.now(), name, wanted.queue(), wanted.bytes());
     batch.scheduler().updateVolume(batch.now(), name, pool.get().node(), Volume.State.CREATING, "");
-    storage.change(StoredVolume.unplaced(wanted, batch.now()).at(Provisioner.siteIn(pool.get())));
+    storage.change(
+        StoredVolume.unplaced(wanted, wanted.bytes(), batch.now())
+            .at(Provisioner.siteIn(pool.get())));
     return status(name).orElseThrow();
   }
 

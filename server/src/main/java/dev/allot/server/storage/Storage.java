@@ -21,8 +21,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.SequencedSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
@@ -32,6 +35,9 @@ import java.util.function.Consumer;
 public final class Storage implements Participant {
   /** Paces the search for pools for all waiting volumes, which many events call for. */
   private static final long SEARCH_PAUSE = 200;
+
+  private static final long REST_PER_WORK = 4;
+  private static final long MOST_MILLIS_PER_TURN = 50;
 
   private record Source(String node, String provider) {}
 
@@ -46,7 +52,7 @@ public final class Storage implements Participant {
   private final Map<String, Report> reports = new LinkedHashMap<>();
   private final Map<Source, List<String>> newlyReady = new LinkedHashMap<>();
   private final List<Letter> outbox = new ArrayList<>();
-  private final Set<String> due = new LinkedHashSet<>();
+  private final SequencedSet<String> due = new LinkedHashSet<>();
   private final NavigableSet<Alarm> alarms =
       new TreeSet<>(Comparator.comparingLong(Alarm::at).thenComparing(Alarm::volume));
   private VolumeTable volumes;
@@ -84,14 +90,25 @@ public final class Storage implements Participant {
   /** Takes note of a job that was just admitted, and of the volumes that this added. */
   public void admitted(Batch batch, long job, JobFile file) {
     Mounts.store(writer, job, file.volumes());
-    for (JobVolume use : file.volumes()) {
-      use.use().names(file.spec().count()).stream()
-          .filter(name -> use.bytes() > 0 && volumes.find(name) == null)
-          .map(
-              name ->
-                  new VolumeFile(
-                      name, file.spec().queue(), use.bytes(), use.block(), use.profile(), null))
-          .forEach(wanted -> change(StoredVolume.unplaced(wanted, batch.now())));
+    int count = file.spec().count();
+    List<JobVolume> sized = file.volumes().stream().filter(use -> use.bytes() > 0).toList();
+    // One volume that all tasks share draws the others of every task to its node.
+    boolean oneNode = file.volumes().stream().anyMatch(use -> !use.use().differsByTask());
+    for (JobVolume use : sized) {
+      long together =
+          sized.stream()
+              .filter(other -> Objects.equals(other.profile(), use.profile()))
+              .mapToLong(
+                  other -> other.bytes() * (oneNode && other.use().differsByTask() ? count : 1))
+              .sum();
+      for (String name : use.use().names(count)) {
+        if (volumes.find(name) == null) {
+          VolumeFile wanted =
+              new VolumeFile(
+                  name, file.spec().queue(), use.bytes(), use.block(), use.profile(), null);
+          change(StoredVolume.unplaced(wanted, together, batch.now()));
+        }
+      }
     }
   }
 
@@ -114,13 +131,9 @@ public final class Storage implements Participant {
       searchWanted = false;
       nextSearch = batch.now() + SEARCH_PAUSE;
     }
-    for (String name : due) {
-      long retryAt = volumes.find(name) == null ? Millis.NEVER : provisioner.advance(name);
-      if (retryAt != Millis.NEVER) {
-        alarms.add(new Alarm(retryAt, name));
-      }
+    if (!due.isEmpty()) {
+      advanceDue(provisioner, batch.now());
     }
-    due.clear();
   }
 
   @Override
@@ -163,6 +176,21 @@ public final class Storage implements Participant {
   void change(StoredVolume volume) {
     volumes.put(volume);
     due.add(volume.name());
+  }
+
+  /** What does not fit into one turn's share of time is left for the next. */
+  private void advanceDue(Provisioner provisioner, long now) {
+    long start = System.nanoTime();
+    long spent = 0;
+    while (!due.isEmpty() && spent < MOST_MILLIS_PER_TURN) {
+      String name = due.removeFirst();
+      long retryAt = volumes.find(name) == null ? Millis.NEVER : provisioner.advance(name);
+      if (retryAt != Millis.NEVER) {
+        alarms.add(new Alarm(retryAt, name));
+      }
+      spent = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+    }
+    nextSearch = Math.max(nextSearch, now) + REST_PER_WORK * spent;
   }
 
   private void settle(Provisioner provisioner, Report report) {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a volume has come.
  *
+ * @param bytesTogether its size with those of the new volumes that must share its pool
  * @param site null while it has no disk
  * @param step the operation that is under way or comes next; null if it is ready or has no disk
  * @param operation the id under which the step was sent, until its status is in
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record StoredVolume(
     VolumeFile wanted,
+    long bytesTogether,
     long createdAt,
     @Nullable Site site,
     Operation.@Nullable Type step,
@@ -31,8 +33,8 @@ record StoredVolume(
    */
   record Setback(int count, long retryAt, String node, @Nullable String failure) {}
 
-  static StoredVolume unplaced(VolumeFile wanted, long now) {
-    return new StoredVolume(wanted, now, null, null, null, null);
+  static StoredVolume unplaced(VolumeFile wanted, long bytesTogether, long now) {
+    return new StoredVolume(wanted, bytesTogether, now, null, null, null, null);
   }
 
   String name() {
@@ -49,18 +51,18 @@ record StoredVolume(
 
   StoredVolume at(@Nullable Site other) {
     Operation.Type first = other == null ? null : Operation.Type.RESERVE;
-    return new StoredVolume(wanted, createdAt, other, first, null, setback);
+    return new StoredVolume(wanted, bytesTogether, createdAt, other, first, null, setback);
   }
 
   StoredVolume before(Operation.@Nullable Type next) {
-    return new StoredVolume(wanted, createdAt, site, next, null, setback);
+    return new StoredVolume(wanted, bytesTogether, createdAt, site, next, null, setback);
   }
 
   StoredVolume sentAs(String id) {
-    return new StoredVolume(wanted, createdAt, site, step, id, setback);
+    return new StoredVolume(wanted, bytesTogether, createdAt, site, step, id, setback);
   }
 
   StoredVolume with(@Nullable Setback other) {
-    return new StoredVolume(wanted, createdAt, site, step, operation, other);
+    return new StoredVolume(wanted, bytesTogether, createdAt, site, step, operation, other);
   }
 }

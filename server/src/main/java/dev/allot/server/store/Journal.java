@@ -100,7 +100,12 @@ public final class Journal {
       case Event.JobEnded ended -> ended.job();
       case Event.Planned planned -> planned.job();
       case Event.PlanSettled settled -> settled.job();
-      case Event.QueuesChanged _, Event.NodeJoined _, Event.NodeLost _, Event.VolumeChanged _, Event.VolumeRemoved _ -> null;
+      case Event.QueuesChanged _,
+          Event.NodeJoined _,
+          Event.NodeLost _,
+          Event.VolumeChanged _,
+          Event.VolumeRemoved _ ->
+          null;
     };
   }
 
