@@ -34,6 +34,8 @@ public record ProviderState(
   }
 
   /**
+   * The space of one profile.
+   *
    * @param capacity in bytes, its disks included
    * @param free the bytes that can still be reserved
    * @param forms what its reservations can be made into
@@ -41,6 +43,8 @@ public record ProviderState(
   public record Pool(String profile, long capacity, long free, List<Form> forms) {}
 
   /**
+   * A part of a pool.
+   *
    * @param persistent whether it holds data, and so can be given to tasks
    */
   public record Disk(
