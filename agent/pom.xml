@@ -13,6 +13,10 @@
   <artifactId>allot-agent</artifactId>
   <description>Runs tasks on one machine.</description>
 
+  <properties>
+    <grpc.version>1.85.1</grpc.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.allot</groupId>
@@ -21,6 +25,21 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+      <version>${grpc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.36.2</version>
     </dependency>
     <dependency>
       <groupId>io.javalin</groupId>

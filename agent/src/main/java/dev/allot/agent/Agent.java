@@ -1,6 +1,7 @@
 package dev.allot.agent;
 
 import dev.allot.agent.metrics.AgentMetrics;
+import dev.allot.agent.storage.Storage;
 import dev.allot.agent.supervisor.DataDirectory;
 import dev.allot.agent.supervisor.Report;
 import dev.allot.agent.supervisor.Request;
@@ -42,6 +43,7 @@ public final class Agent implements AutoCloseable {
   private final AgentConfig config;
   private final DataDirectory data;
   private final SupervisorProcess supervisorProcess;
+  private final Storage storage;
 
   private final CompletableFuture<Void> joined = new CompletableFuture<>();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -54,6 +56,13 @@ public final class Agent implements AutoCloseable {
     this.data = data;
     supervisorProcess = new SupervisorProcess(data);
     supervisor = openSupervisor();
+    // Only now is it certain that no other agent has the directory.
+    try {
+      storage = new Storage(data, config.storage());
+    } catch (IOException e) {
+      supervisor.close();
+      throw e;
+    }
   }
 
   /**
@@ -90,6 +99,11 @@ public final class Agent implements AutoCloseable {
     }
   }
 
+  /** Waits until every storage provider has recovered, for at most a minute each. */
+  public void awaitStorage() throws IOException, InterruptedException {
+    storage.awaitReady();
+  }
+
   /** Begins to read the metrics. Those of tasks are left out if the supervisor does not answer. */
   public CompletableFuture<Metrics> metrics() {
     CompletableFuture<Optional<Tally>> tally = new CompletableFuture<>();
@@ -105,7 +119,8 @@ public final class Agent implements AutoCloseable {
                     connected,
                     config.node().resources(),
                     present == null ? Resources.NONE : present.lendable(),
-                    tasks));
+                    tasks,
+                    storage.metrics()));
   }
 
   @Override
@@ -116,6 +131,7 @@ public final class Agent implements AutoCloseable {
     synchronized (this) {
       supervisor.close();
     }
+    storage.close();
   }
 
   private void stayJoined(List<URI> servers, String token) {
@@ -147,7 +163,7 @@ public final class Agent implements AutoCloseable {
       supervisor.close();
       supervisor = openSupervisor();
     }
-    Session next = new Session(config, data, supervisor, () -> welcomed(server));
+    Session next = new Session(config, data, supervisor, storage, () -> welcomed(server));
     session = next;
     if (closed.isDone() || supervisor.broken().isDone()) {
       endSession("the supervisor is gone");

@@ -1,5 +1,6 @@
 package dev.allot.agent;
 
+import dev.allot.agent.storage.StorageConfig;
 import dev.allot.agent.supervisor.Thresholds;
 import dev.allot.core.node.NodeSpec;
 import java.nio.file.Path;
@@ -22,11 +23,20 @@ public record AgentConfig(
     Gpus gpus,
     boolean cgroups,
     Path workDirectory,
-    Thresholds thresholds) {
+    Thresholds thresholds,
+    StorageConfig storage) {
   public static final String WORK_DIRECTORY = "/var/lib/allot-work";
 
   /** For a node without GPUs, with every default. */
   public AgentConfig(Path data, NodeSpec node, @Nullable String address) {
-    this(data, node, address, Gpus.NONE, true, Path.of(WORK_DIRECTORY), Thresholds.DEFAULT);
+    this(
+        data,
+        node,
+        address,
+        Gpus.NONE,
+        true,
+        Path.of(WORK_DIRECTORY),
+        Thresholds.DEFAULT,
+        StorageConfig.DEFAULT);
   }
 }

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.agent.linux.Account;
+import dev.allot.agent.storage.Storage;
 import dev.allot.agent.supervisor.DataDirectory;
 import dev.allot.agent.supervisor.Membership;
 import dev.allot.agent.supervisor.Report;
 import dev.allot.agent.supervisor.Request;
 import dev.allot.agent.supervisor.Terms;
+import dev.allot.agent.supervisor.Volume;
 import dev.allot.api.agent.Launch;
 import dev.allot.api.agent.Protocol;
 import dev.allot.api.agent.ToAgent;
@@ -44,6 +46,7 @@ final class Session {
   private final AgentConfig config;
   private final DataDirectory data;
   private final SupervisorLink supervisor;
+  private final Storage storage;
   private final Runnable onJoined;
   private final LogReader logs;
   private final TaskTerms terms;
@@ -58,10 +61,16 @@ final class Session {
   private volatile boolean deniesDevices;
   private volatile Resources lendable = Resources.NONE;
 
-  Session(AgentConfig config, DataDirectory data, SupervisorLink supervisor, Runnable onJoined) {
+  Session(
+      AgentConfig config,
+      DataDirectory data,
+      SupervisorLink supervisor,
+      Storage storage,
+      Runnable onJoined) {
     this.config = config;
     this.data = data;
     this.supervisor = supervisor;
+    this.storage = storage;
     this.onJoined = onJoined;
     logs = new LogReader(data);
     terms = new TaskTerms(config, data);
@@ -121,6 +130,7 @@ final class Session {
   private void greet(Report.Snapshot snapshot, String address) {
     Membership known = snapshot.membership();
     membership = known;
+    storage.releaseAllBut(snapshot.attempts());
     deniesDevices = Account.isRoot() && snapshot.isolation() != Isolation.WATCHED;
     NodeSpec node = config.node();
     String onlyUser = Account.isRoot() ? null : TaskTerms.owner();
@@ -165,13 +175,21 @@ final class Session {
     } else {
       heartbeatMillis.complete(welcome.heartbeatMillis());
       supervisor.send(List.of(new Request.Joined(welcome.cluster(), welcome.epoch())));
+      storage.reportTo(server::send);
       onJoined.run();
     }
   }
 
   private @Nullable Request translate(ToAgent message) {
     return switch (message) {
-      case ToAgent.Run run -> start(run);
+      case ToAgent.Run run when run.mounts().isEmpty() -> start(run, termsOf(run));
+      case ToAgent.Run run -> {
+        var _ =
+            storage
+                .acquire(run.attempt(), run.mounts())
+                .whenCompleteAsync((volumes, failure) -> startWith(run, volumes, failure));
+        yield null;
+      }
       case ToAgent.Stop stop -> new Request.Stop(stop.attempt(), stop.graceMillis());
       case ToAgent.Acknowledged acknowledged -> new Request.Forget(acknowledged.attempt());
       case ToAgent.ReadLog read -> {
@@ -179,14 +197,35 @@ final class Session {
         reads.add(read.request());
         yield new Request.AwaitLog(read.request(), read.attempt(), read.cursor(), wait);
       }
-      case ToAgent.Apply _, ToAgent.Reconcile _, ToAgent.StatusAcknowledged _ -> null;
+      case ToAgent.ForStorage request -> {
+        storage.handle(request);
+        yield null;
+      }
       case ToAgent.Welcome _, ToAgent.Refused _, ToAgent.Heartbeat _ -> null;
     };
   }
 
-  private Request start(ToAgent.Run run) {
+  /** A stop that came meanwhile is on record, and keeps the attempt from being launched. */
+  private synchronized void startWith(
+      ToAgent.Run run, List<Volume> volumes, @Nullable Throwable failure) {
+    if (!ended.isDone()) {
+      Terms decided =
+          failure == null
+              ? termsOf(run).with(volumes)
+              : termsOf(run)
+                  .refused(
+                      "cannot attach a volume: "
+                          + requireNonNullElse(failure.getCause(), failure).getMessage());
+      supervisor.send(List.of(start(run, decided)));
+    }
+  }
+
+  private Terms termsOf(ToAgent.Run run) {
+    return terms.of(run, requireNonNull(membership));
+  }
+
+  private Request start(ToAgent.Run run, Terms decided) {
     Launch launch = run.launch();
-    Terms decided = terms.of(run, requireNonNull(membership));
     String gpus =
         decided.refusal().isEmpty() ? config.gpus().visible(run.grant().gpus(), deniesDevices) : "";
     return new Request.Start(
@@ -203,6 +242,11 @@ final class Session {
   }
 
   private void fromSupervisor(List<Report> reports) {
+    for (Report report : reports) {
+      if (report instanceof Report.Ended it) {
+        storage.release(it.attempt());
+      }
+    }
     if (!hasJoined() || ended.isDone()) {
       return;
     }

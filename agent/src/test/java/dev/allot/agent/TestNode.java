@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.allot.agent.cgroup.OwnCgroups;
 import dev.allot.agent.linux.ProcessInfo;
+import dev.allot.agent.storage.StorageConfig;
 import dev.allot.agent.supervisor.Thresholds;
 import dev.allot.api.agent.Launch;
 import dev.allot.api.agent.LogPiece;
@@ -45,6 +46,7 @@ final class TestNode implements AutoCloseable {
   Gpus gpus = Gpus.NONE;
   boolean usesCgroups = true;
   Thresholds thresholds = Thresholds.DEFAULT;
+  StorageConfig storage = StorageConfig.DEFAULT;
   private Agent agent;
   private Process agentProcess;
   private long jobs;
@@ -92,7 +94,14 @@ final class TestNode implements AutoCloseable {
     agent =
         Agent.start(
             new AgentConfig(
-                data, spec, null, gpus, usesCgroups, data.resolveSibling("accounts"), thresholds));
+                data,
+                spec,
+                null,
+                gpus,
+                usesCgroups,
+                data.resolveSibling("accounts"),
+                thresholds,
+                storage));
     return agent;
   }
 

@@ -30,6 +30,7 @@ final class Prelude {
   static final String EXEC = "exec";
 
   private static final int CLONE_VM_VFORK_SIGCHLD = 0x100 | 0x4000 | 17;
+  private static final int CLONE_NEWNS = 0x20000;
   private static final int SIG_SETMASK = 2;
 
   // ucontext_t starts alike on both architectures, and is largest on aarch64.
@@ -47,6 +48,7 @@ final class Prelude {
   private final List<MemorySegment> contexts = new ArrayList<>();
   private final List<String> purposes = new ArrayList<>();
   private int calls;
+  private int namespaces;
 
   Prelude() {
     // Contexts carry the signal mask of this thread, and the program is to start with none.
@@ -60,6 +62,7 @@ final class Prelude {
 
   void clear() {
     calls = 0;
+    namespaces = 0;
     purposes.clear();
     errors.fill((byte) 0);
   }
@@ -74,6 +77,13 @@ final class Prelude {
     all[2] = arguments.length;
     System.arraycopy(arguments, 0, all, 3, arguments.length);
     Libc.MAKECONTEXT.call(all);
+  }
+
+  /**
+   * Gives the process a mount namespace from its birth, so that no failure can leave it without.
+   */
+  void ownMounts() {
+    namespaces = CLONE_NEWNS;
   }
 
   /** Forgives the calls so far. It must come before the first {@link #check}. */
@@ -100,7 +110,10 @@ final class Prelude {
     call(Libc._EXIT, 1);
     int pid =
         Libc.CLONE.call(
-            Libc.SETCONTEXT.address(), firstStack, CLONE_VM_VFORK_SIGCHLD, context(0).address());
+            Libc.SETCONTEXT.address(),
+            firstStack,
+            CLONE_VM_VFORK_SIGCHLD | namespaces,
+            context(0).address());
     Refused refused = refused();
     if (refused == null) {
       return pid;

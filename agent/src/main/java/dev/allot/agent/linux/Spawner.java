@@ -32,7 +32,8 @@ public final class Spawner {
       List<String> environment,
       @Nullable Account account,
       Map<String, String> writes,
-      boolean idle) {}
+      boolean idle,
+      List<PrivateMount> mounts) {}
 
   private final Prelude prelude = new Prelude();
   private final int devNull = Libc.OPEN.require(Libc.text(Arena.global(), "/dev/null"), 0);
@@ -98,6 +99,7 @@ public final class Spawner {
         prelude.call(Libc.SCHED_SETSCHEDULER, 0, SCHED_IDLE, prelude.zeros());
       }
       prelude.ignoreFailures();
+      PrivateMount.addAll(setting.mounts(), setting.account(), prelude, arena);
       setting.writes().forEach((file, value) -> write(arena, file, value));
       if (setting.account() != null) {
         become(arena, setting.account());

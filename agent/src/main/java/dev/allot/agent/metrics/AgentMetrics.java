@@ -21,7 +21,8 @@ public record AgentMetrics(
     boolean connected,
     Resources capacity,
     Resources lendable,
-    Optional<Tally> tasks)
+    Optional<Tally> tasks,
+    Metrics storage)
     implements Metrics {
   private static final List<String> LENT = List.of(Resources.CPU, Resources.MEMORY);
 
@@ -43,6 +44,7 @@ public record AgentMetrics(
     out.of(lendable)
         .byResource(_ -> LENT)
         .gauge("agent_lendable", "What revocable tasks may have in all.", it -> it);
+    storage.addTo(out);
     tasks.map(out::of).ifPresent(this::addTasks);
   }
 
@@ -50,6 +52,7 @@ public record AgentMetrics(
   public void addTo(MesosSnapshot snapshot) {
     snapshot.put("slave/registered", connected ? 1 : 0);
     snapshot.put("slave/uptime_secs", Exposition.seconds(System.currentTimeMillis() - startedAt));
+    storage.addTo(snapshot);
     tasks.ifPresent(tally -> addTasks(snapshot, tally));
   }
 

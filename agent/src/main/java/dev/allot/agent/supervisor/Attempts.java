@@ -33,6 +33,7 @@ final class Attempts {
   private final Checkpoints checkpoints;
   private final Followers followers;
   private final Strays strays;
+  private final Volumes volumes;
   private final String boot = ProcessInfo.bootId();
 
   /** Those that wait for the journal to reach the disk. */
@@ -57,6 +58,7 @@ final class Attempts {
     checkpoints = new Checkpoints(data, loop, files, reports);
     followers = new Followers(loop, this::answer);
     strays = new Strays(journal, loop, enclosures::lingers, this::lose);
+    volumes = new Volumes(data);
     monitor = new Monitor(loop, tasks, new Corrections(this::unsavedMillis), reports);
     makeDirectories();
   }
@@ -153,7 +155,8 @@ final class Attempts {
       String directory = prepareDirectories(start);
       List<String> port = start.choosePort() ? List.of("MASTER_PORT=" + entry.port()) : List.of();
       String marker = Marker.of(journal.membership(), attempt);
-      Task task = tasks.launch(start, directory, marker, port, output);
+      Task task =
+          tasks.launch(start, directory, marker, port, volumes.attach(start, directory), output);
       ProcessInfo leader = task.leader();
       journal.put(entry.spawned(leader.pid(), Entry.birth(boot, leader.born())));
       checkpoints.watch(attempt, start.terms().workspace());
@@ -227,6 +230,7 @@ final class Attempts {
       String loss = output.log().loss();
       detail += detail.isEmpty() || loss.isEmpty() ? loss : "; " + loss;
     }
+    volumes.detach(attempt);
     startRetention(attempt, exit.endedAt());
     Exit full = new Exit(exit.code(), exit.afterSignal(), exit.endedAt(), detail, exit.eviction());
     Entry entry = entry(attempt).ended(checkpoints.finish(attempt), full, usage);

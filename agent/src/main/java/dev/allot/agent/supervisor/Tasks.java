@@ -6,6 +6,7 @@ import dev.allot.agent.linux.Account;
 import dev.allot.agent.linux.Children;
 import dev.allot.agent.linux.EventLoop;
 import dev.allot.agent.linux.Libc;
+import dev.allot.agent.linux.PrivateMount;
 import dev.allot.agent.linux.ProcessInfo;
 import dev.allot.agent.linux.Program;
 import dev.allot.agent.linux.Spawner;
@@ -63,7 +64,12 @@ final class Tasks {
 
   /** {@code environment} is what to add to the request's, besides the marker. */
   Task launch(
-      Request.Start start, String directory, String marker, List<String> environment, Output output)
+      Request.Start start,
+      String directory,
+      String marker,
+      List<String> environment,
+      List<PrivateMount> mounts,
+      Output output)
       throws Spawner.Failure {
 
     List<String> variables = new ArrayList<>(start.environment());
@@ -76,7 +82,8 @@ final class Tasks {
             variables,
             start.terms().account(),
             enclosure.entry(),
-            enclosure.needsIdlePolicy());
+            enclosure.needsIdlePolicy(),
+            mounts);
     List<Integer> ends = new ArrayList<>();
     int pid;
     try {

@@ -17,7 +17,25 @@ public record Terms(
     Workspace workspace,
     boolean revocable,
     List<Integer> deniedGpus,
-    String refusal) {
+    String refusal,
+    List<Volume> volumes) {
+  public Terms(
+      @Nullable Account account,
+      Workspace workspace,
+      boolean revocable,
+      List<Integer> deniedGpus,
+      String refusal) {
+    this(account, workspace, revocable, deniedGpus, refusal, List.of());
+  }
+
+  public Terms with(List<Volume> ready) {
+    return new Terms(account, workspace, revocable, deniedGpus, refusal, ready);
+  }
+
+  public Terms refused(String why) {
+    return new Terms(account, workspace, revocable, deniedGpus, why);
+  }
+
   static Terms decode(Decoder in) {
     return new Terms(
         in.flag()
@@ -26,7 +44,8 @@ public record Terms(
         new Workspace(Path.of(in.text())),
         in.flag(),
         in.integers(),
-        in.text());
+        in.text(),
+        Volume.decode(in));
   }
 
   Encoder encode(Encoder out) {
@@ -35,6 +54,8 @@ public record Terms(
       out.text(account.name()).number(account.uid()).number(account.gid());
       out.integers(account.groups()).text(account.home());
     }
-    return out.text(workspace.root().toString()).flag(revocable).integers(deniedGpus).text(refusal);
+    out.text(workspace.root().toString()).flag(revocable).integers(deniedGpus).text(refusal);
+    Volume.encode(volumes, out);
+    return out;
   }
 }

@@ -25,7 +25,8 @@ class SpawnerTest {
     reasons.forEach(
         (file, reason) -> {
           var setting =
-              new Spawner.Setting(directory.toString(), List.of(), null, Map.of(file, "0"), false);
+              new Spawner.Setting(
+                  directory.toString(), List.of(), null, Map.of(file, "0"), false, List.of());
           assertThatThrownBy(() -> spawner.spawn("/bin/sh", command, setting, 2, 2))
               .hasMessageStartingWith(reason);
         });

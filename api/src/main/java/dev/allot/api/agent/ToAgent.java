@@ -82,18 +82,23 @@ public sealed interface ToAgent {
   /** The attempt's exit is committed. */
   record Acknowledged(AttemptId attempt) implements ToAgent {}
 
+  /** A message for one of the node's storage providers. */
+  sealed interface ForStorage extends ToAgent {
+    String provider();
+  }
+
   /**
    * Asks a provider for an operation. One whose id it knows is not applied again.
    *
    * @param version that of the last {@link ProviderState}
    */
-  record Apply(String provider, String version, Operation operation) implements ToAgent {}
+  record Apply(String provider, String version, Operation operation) implements ForStorage {}
 
   /** Asks after operations that a provider did not list. It drops those that it does not know. */
-  record Reconcile(String provider, List<String> operations) implements ToAgent {}
+  record Reconcile(String provider, List<String> operations) implements ForStorage {}
 
   /** An operation's status is committed, and the provider may forget the operation. */
-  record StatusAcknowledged(String provider, String operation) implements ToAgent {}
+  record StatusAcknowledged(String provider, String operation) implements ForStorage {}
 
   /**
    * Asks for one {@link ToServer.LogChunk}. A reader asks again when it has passed that one on, so

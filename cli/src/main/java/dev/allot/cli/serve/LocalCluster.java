@@ -40,6 +40,7 @@ public record LocalCluster(AnnouncedServer server, Agent agent) implements Close
   /** Returns once the agent can take tasks. */
   public void join() throws IOException, InterruptedException {
     server.includeMetricsOf(agent);
+    agent.awaitStorage();
     agent.join(List.of(server.url()), server.agentToken());
     agent.awaitJoined();
     server.awaitReady();

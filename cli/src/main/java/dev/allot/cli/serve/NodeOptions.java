@@ -3,12 +3,15 @@ package dev.allot.cli.serve;
 import dev.allot.agent.AgentConfig;
 import dev.allot.agent.Gpus;
 import dev.allot.agent.Machine;
+import dev.allot.agent.storage.StorageConfig;
+import dev.allot.agent.storage.csi.CsiConfig;
 import dev.allot.agent.supervisor.Thresholds;
 import dev.allot.api.format.Amounts;
 import dev.allot.api.format.Fields;
 import dev.allot.api.format.Mapping;
 import dev.allot.api.format.Value;
 import dev.allot.cli.terminal.Failure;
+import dev.allot.cli.terminal.InputFile;
 import dev.allot.cli.terminal.Pairs;
 import dev.allot.cli.terminal.Terminal;
 import dev.allot.core.node.NodeSpec;
@@ -94,6 +97,20 @@ final class NodeOptions {
               + " memory, at most 2Gi).")
   private @Nullable String freeMemory;
 
+  @Option(
+      names = "--storage-size",
+      paramLabel = "AMOUNT",
+      description =
+          "The size of the built-in pool for volumes (default: half of the data directory's free"
+              + " space).")
+  private @Nullable String storageSize;
+
+  @Option(
+      names = "--storage",
+      paramLabel = "FILE",
+      description = "Further storage providers, each with a CSI plugin.")
+  private @Nullable Path storageFile;
+
   private enum Mode {
     AUTO,
     NONE
@@ -116,7 +133,22 @@ final class NodeOptions {
         gpus,
         cgroups,
         workDirectory.toAbsolutePath(),
-        thresholds);
+        thresholds,
+        storage());
+  }
+
+  private StorageConfig storage() {
+    return new StorageConfig(
+        storageSize == null
+            ? null
+            : Value.of("--storage-size", storageSize)
+                .parse(text -> Amounts.parse(Resources.DISK, text)),
+        storageFile == null ? List.of() : plugins(storageFile));
+  }
+
+  private static List<CsiConfig> plugins(Path file) {
+    InputFile input = InputFile.read(file, CsiConfig.MAX_FILE_BYTES);
+    return input.checked(() -> CsiConfig.readAll(input.content()));
   }
 
   private Resources size(Gpus gpus) {
