@@ -168,7 +168,7 @@ public final class Attempts implements Participant {
   }
 
   private static @Nullable Usage storedUsage(Row row) {
-    return row.textOrNull("peak_memory") == null
+    return row.integerOrNull("peak_memory") == null
         ? null
         : new Usage(
             0, row.number("mean_cpu"), row.number("peak_cpu"), 0, row.number("peak_memory"));
