@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.agent.linux.Account;
+import dev.allot.agent.supervisor.ContainerPlan;
 import dev.allot.agent.supervisor.DataDirectory;
 import dev.allot.agent.supervisor.Membership;
 import dev.allot.agent.supervisor.Report;
@@ -174,6 +175,8 @@ final class Session {
       case ToAgent.Run run -> start(run);
       case ToAgent.Stop stop -> new Request.Stop(stop.attempt(), stop.graceMillis());
       case ToAgent.Acknowledged acknowledged -> new Request.Forget(acknowledged.attempt());
+      case ToAgent.CallTerminal it ->
+          new Request.CallTerminal(it.request(), it.attempt(), it.name(), it.call());
       case ToAgent.ReadLog read -> {
         long wait = read.follow() ? Protocol.LOG_WAIT_MILLIS : 0;
         reads.add(read.request());
@@ -188,6 +191,17 @@ final class Session {
     Terms decided = terms.of(run, requireNonNull(membership));
     String gpus =
         decided.refusal().isEmpty() ? config.gpus().visible(run.grant().gpus(), deniesDevices) : "";
+    ContainerPlan container = null;
+    if (launch.image() != null) {
+      Podman podman = Podman.find().orElse(null);
+      if (podman == null) {
+        decided =
+            decided.refused("cannot run an image: podman is not on the PATH of the node's agent");
+      } else {
+        container =
+            podman.plan(launch.image(), decided, TaskEnvironment.directory(run, decided), gpus);
+      }
+    }
     return new Request.Start(
         run.attempt(),
         run.grant().resources().amounts(),
@@ -198,7 +212,9 @@ final class Session {
         requireNonNullElse(launch.outputOf(run.attempt()), ""),
         launch.signal().number(),
         launch.attached(),
-        run.gang() != null && run.gang().masterPort() == null);
+        run.gang() != null && run.gang().masterPort() == null,
+        container,
+        launch.interactive());
   }
 
   private void fromSupervisor(List<Report> reports) {
@@ -218,6 +234,8 @@ final class Session {
           lendable = it.total();
           messages.add(new ToServer.Lendable(it.total()));
         }
+        case Report.TerminalAnswered it ->
+            messages.add(new ToServer.TerminalAnswered(it.request(), it.answer()));
         case Report.LogReady it -> {
           if (reads.remove(it.request())) {
             Thread.startVirtualThread(() -> server.send(List.of(logs.read(it))));

@@ -29,19 +29,30 @@ final class TaskEnvironment {
   /** Entries of the form NAME=VALUE. */
   static List<String> of(ToAgent.Run run, String node, Terms terms, String gpus) {
     AttemptId attempt = run.attempt();
-    Map<String, String> variables = new HashMap<>(DEFAULTS);
+    Map<String, String> variables = new HashMap<>();
     Account account = terms.account();
-    if (account != null) {
+    // An image has defaults of its own.
+    boolean onNode = run.launch().image() == null;
+    if (onNode) {
+      variables.putAll(DEFAULTS);
+    }
+    if (run.launch().interactive() != null) {
+      variables.put("TERM", "xterm");
+    }
+    if (onNode && account != null) {
       variables.putAll(
           Map.of("HOME", account.home(), "USER", account.name(), "LOGNAME", account.name()));
     }
     variables.putAll(run.launch().environment());
     // A job submitted from within a task comes with that task's values.
-    variables.keySet().removeIf(name -> name.equals(Marker.NAME) || name.startsWith("ALLOT_GANG_"));
-    variables.put(
-        "PWD",
-        Objects.requireNonNullElse(
-            run.launch().directory(), terms.workspace().scratch(attempt).toString()));
+    variables
+        .keySet()
+        .removeIf(
+            name ->
+                name.equals(Marker.NAME)
+                    || name.equals(Marker.TERMINAL)
+                    || name.startsWith("ALLOT_GANG_"));
+    variables.put("PWD", directory(run, terms));
     variables.put("ALLOT_JOB_ID", Long.toString(attempt.job()));
     variables.put("ALLOT_JOB_NAME", run.jobName());
     variables.put("ALLOT_QUEUE", run.queue());
@@ -58,6 +69,11 @@ final class TaskEnvironment {
     List<String> entries = new ArrayList<>();
     variables.forEach((name, value) -> entries.add(name + "=" + value));
     return entries;
+  }
+
+  static String directory(ToAgent.Run run, Terms terms) {
+    return Objects.requireNonNullElse(
+        run.launch().directory(), terms.workspace().scratch(run.attempt()).toString());
   }
 
   private static void addGang(Map<String, String> variables, ToAgent.Gang gang, int rank) {

@@ -131,7 +131,9 @@ final class CgroupV2Check {
                 "",
                 15,
                 false,
-                false)));
+                false,
+                null,
+                null)));
     return attempt;
   }
 

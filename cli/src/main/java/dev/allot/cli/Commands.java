@@ -9,6 +9,7 @@ import dev.allot.cli.cluster.QueuesCommand;
 import dev.allot.cli.cluster.TokenCommand;
 import dev.allot.cli.demo.DemoCommand;
 import dev.allot.cli.jobs.CancelCommand;
+import dev.allot.cli.jobs.ExecCommand;
 import dev.allot.cli.jobs.JobsCommand;
 import dev.allot.cli.jobs.LogsCommand;
 import dev.allot.cli.jobs.RunCommand;
@@ -33,6 +34,7 @@ final class Commands {
           "up",
           "run",
           "submit",
+          "exec",
           "jobs",
           "status",
           "wait",
@@ -58,6 +60,7 @@ final class Commands {
       case "up" -> new UpCommand();
       case "run" -> new RunCommand();
       case "submit" -> new SubmitCommand();
+      case "exec" -> new ExecCommand();
       case "jobs" -> new JobsCommand();
       case "status" -> new StatusCommand();
       case "wait" -> new WaitCommand();

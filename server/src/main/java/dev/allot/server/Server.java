@@ -35,6 +35,7 @@ import dev.allot.server.queues.QueueRoutes;
 import dev.allot.server.store.Store;
 import dev.allot.server.store.StoreFailure;
 import dev.allot.server.support.Bundled;
+import dev.allot.server.terminals.TerminalRoute;
 import dev.allot.server.web.PageRoutes;
 import dev.allot.server.web.UsageRoute;
 import io.javalin.http.HttpStatus;
@@ -100,6 +101,7 @@ public final class Server implements AutoCloseable {
     new JobRoutes(loop, jobs, attempts, agents::usage, followers).addTo(routes);
     new WhyRoute(loop, jobs, ledger).addTo(routes);
     new LogRoutes(jobs, attempts, agents, followers).addTo(routes);
+    new TerminalRoute(jobs, attempts, agents).addTo(routes);
     new QueueRoutes(loop, rehearsals).addTo(routes);
     new NodeRoutes(loop, agents).addTo(routes);
     new EventRoutes(store, followers).addTo(routes);

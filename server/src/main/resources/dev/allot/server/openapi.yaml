@@ -178,6 +178,28 @@ paths:
             application/x-ndjson:
               schema: {$ref: '#/components/schemas/Output'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/jobs/{id}/terminals/{name}:
+    post:
+      operationId: callTerminal
+      summary: Open, read, write, resize, interrupt or close a terminal in a task.
+      description: Every call is safe to repeat. A read or a write is held for up to 10 seconds.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/terminal'
+        - $ref: '#/components/parameters/task'
+        - $ref: '#/components/parameters/attempt'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TerminalCall'}
+      responses:
+        '200':
+          description: The terminal after the call.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TerminalState'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/queues:
     get:
       operationId: listQueues
@@ -417,6 +439,12 @@ components:
       in: query
       description: The `next` of the page before.
       schema: {type: string}
+    terminal:
+      name: name
+      in: path
+      required: true
+      description: Chosen by the client; `main` is an interactive job's own.
+      schema: {type: string, pattern: '^[A-Za-z0-9_-]{1,64}$'}
     task:
       name: task
       in: query
@@ -501,6 +529,47 @@ components:
         env: {type: object, additionalProperties: {type: string}, writeOnly: true}
         output: {type: string}
         attached: {type: boolean, description: The task waits for its log's reader.}
+        image: {type: string, description: The container image that tasks run in.}
+        pty:
+          description: Makes the job interactive.
+          type: [boolean, object]
+          properties:
+            rows: {type: integer, default: 24}
+            columns: {type: integer, default: 80}
+            plain: {type: boolean, default: false}
+            patience: {$ref: '#/components/schemas/WrittenDuration'}
+    Pty:
+      type: object
+      required: [rows, columns]
+      properties:
+        rows: {type: integer, minimum: 1, maximum: 65535}
+        columns: {type: integer, minimum: 1, maximum: 65535}
+        plain: {type: boolean, description: 'No echo, and no added carriage returns.'}
+    TerminalCall:
+      type: object
+      required: [type]
+      additionalProperties: false
+      properties:
+        type: {enum: [open, read, write, resize, interrupt, close]}
+        command: {type: array, items: {type: string}, minItems: 1, description: For open.}
+        pty: {$ref: '#/components/schemas/Pty', description: For open; without it there are pipes.}
+        term: {type: string, description: For open; the value of TERM.}
+        piece: {type: integer, description: 'For read: 0, then the last `next`.'}
+        offset: {type: integer, description: For write; how many bytes came before.}
+        bytes: {type: string, contentEncoding: base64, description: For write; up to 256Ki.}
+        end: {type: boolean, description: For write; no input follows.}
+        rows: {type: integer, description: For resize.}
+        columns: {type: integer, description: For resize.}
+    TerminalState:
+      type: object
+      required: [attempt, taken, next, stdout, stderr]
+      properties:
+        attempt: {type: integer}
+        taken: {type: integer, description: Bytes of input in all.}
+        next: {type: integer, description: The piece of output to read next.}
+        stdout: {type: string, contentEncoding: base64}
+        stderr: {type: string, contentEncoding: base64}
+        exit_code: {type: integer, description: On the last piece.}
     QueueFile:
       type: object
       additionalProperties: false
@@ -808,6 +877,7 @@ components:
         reason: {type: string}
         for_job: {type: string}
         for_task: {type: integer}
+        grace: {$ref: '#/components/schemas/Duration'}
         state: {$ref: '#/components/schemas/JobState'}
         exit_code: {type: integer}
         detail: {type: string}

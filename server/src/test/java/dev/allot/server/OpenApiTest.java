@@ -10,6 +10,8 @@ import dev.allot.api.format.JobFile;
 import dev.allot.api.format.Mapping;
 import dev.allot.api.format.QueueFile;
 import dev.allot.api.format.Value;
+import dev.allot.api.terminal.Pty;
+import dev.allot.api.terminal.TerminalState;
 import dev.allot.api.wire.AttemptPage;
 import dev.allot.api.wire.EventPage;
 import dev.allot.api.wire.Forecast;
@@ -97,6 +99,8 @@ class OpenApiTest extends ServerFixture {
             PreemptionPage.class,
             PreemptionSums.class,
             TokenRequest.class,
+            TerminalState.class,
+            Pty.class,
             TokenIssued.class)
         .forEach(this::checkSchema);
     assertThat(at("components/schemas/JobFile/properties").entries().keySet())

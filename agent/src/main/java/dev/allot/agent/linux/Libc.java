@@ -42,6 +42,7 @@ public enum Libc {
   GETPWNAM_R,
   INOTIFY_ADD_WATCH,
   INOTIFY_INIT1,
+  IOCTL,
   KILL,
 
   LISTEN,
@@ -82,6 +83,8 @@ public enum Libc {
   public static final int EACCES = 13;
 
   public static final int EISDIR = 21;
+  public static final int SIGHUP = 1;
+  public static final int SIGINT = 2;
   public static final int SIGKILL = 9;
   public static final int SIGCONT = 18;
   public static final int SIGSTOP = 19;

@@ -61,14 +61,27 @@ public final class Spawner {
     }
   }
 
-  /** Returns the pid. {@code program} is from {@link Program#find}. */
+  public int devNull() {
+    return devNull;
+  }
+
+  /** Starts a program that has no input. */
   public int spawn(String program, List<String> command, Setting setting, int stdout, int stderr)
       throws Failure {
-    int result = run(program, command, setting, stdout, stderr);
+    return spawn(program, command, setting, List.of(devNull, stdout, stderr));
+  }
+
+  /**
+   * Returns the pid. {@code program} is from {@link Program#find}. If the first of the three {@code
+   * streams} is a terminal, it becomes the program's controlling one.
+   */
+  public int spawn(String program, List<String> command, Setting setting, List<Integer> streams)
+      throws Failure {
+    int result = run(program, command, setting, streams);
     if (result == -Libc.ENOEXEC) {
       List<String> script = new ArrayList<>(List.of("/bin/sh", program));
       script.addAll(command.subList(1, command.size()));
-      result = run("/bin/sh", script, setting, stdout, stderr);
+      result = run("/bin/sh", script, setting, streams);
     }
     Prelude.Refused refused = prelude.refused();
     if (refused != null && !refused.purpose().equals(Prelude.EXEC)) {
@@ -85,15 +98,18 @@ public final class Spawner {
     return result;
   }
 
-  private int run(String program, List<String> command, Setting setting, int stdout, int stderr) {
+  private int run(String program, List<String> command, Setting setting, List<Integer> streams) {
     try (Arena arena = Arena.ofConfined()) {
       prelude.clear();
       resetSignals();
-      prelude.call(Libc.DUP2, devNull, 0);
-      prelude.call(Libc.DUP2, stdout, 1);
-      prelude.call(Libc.DUP2, stderr, 2);
+      for (int stream = 0; stream < FIRST_FREE_DESCRIPTOR; stream++) {
+        prelude.call(Libc.DUP2, streams.get(stream), stream);
+      }
       prelude.call(Libc.CLOSEFROM, FIRST_FREE_DESCRIPTOR);
       prelude.call(Libc.SETSID);
+      if (streams.getFirst() != devNull) {
+        prelude.call(Libc.IOCTL, 0, Tty.TIOCSCTTY, 0);
+      }
       if (setting.idle()) {
         prelude.call(Libc.SCHED_SETSCHEDULER, 0, SCHED_IDLE, prelude.zeros());
       }

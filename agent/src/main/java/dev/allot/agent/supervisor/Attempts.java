@@ -10,6 +10,7 @@ import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +34,8 @@ final class Attempts {
   private final Checkpoints checkpoints;
   private final Followers followers;
   private final Strays strays;
+  private final Terminals terminals;
+  private final Containers containers;
   private final String boot = ProcessInfo.bootId();
 
   /** Those that wait for the journal to reach the disk. */
@@ -56,13 +59,15 @@ final class Attempts {
     tasks = new Tasks(loop, enclosures, this::gone);
     checkpoints = new Checkpoints(data, loop, files, reports);
     followers = new Followers(loop, this::answer);
+    terminals = new Terminals(loop, tasks, this::hasEnded, reports);
+    containers = new Containers(data, journal, tasks, reports);
     strays = new Strays(journal, loop, enclosures::lingers, this::lose);
     monitor = new Monitor(loop, tasks, new Corrections(this::unsavedMillis), reports);
     makeDirectories();
   }
 
   boolean hasProcesses() {
-    return !tasks.isEmpty() || !strays.isEmpty() || !enclosures.areTidy();
+    return !tasks.isEmpty() || !strays.isEmpty() || !enclosures.areTidy() || !containers.areTidy();
   }
 
   void handle(Request request) {
@@ -74,6 +79,7 @@ final class Attempts {
       case Request.Stop stop -> stop(stop);
       case Request.Forget forget -> forget(forget.attempt());
       case Request.AwaitLog await -> awaitLog(await);
+      case Request.CallTerminal call -> terminals.handle(call);
     }
   }
 
@@ -150,10 +156,14 @@ final class Attempts {
       } else if (start.choosePort() && entry.port() == 0) {
         throw new Spawner.Failure(Spawner.Failure.CANNOT_RUN, "no port is free for MASTER_PORT");
       }
-      String directory = prepareDirectories(start);
-      List<String> port = start.choosePort() ? List.of("MASTER_PORT=" + entry.port()) : List.of();
       String marker = Marker.of(journal.membership(), attempt);
-      Task task = tasks.launch(start, directory, marker, port, output);
+      Origin origin = prepare(start, marker, entry.port());
+      Streams streams = null;
+      if (start.interactive() != null) {
+        streams = terminals.openFor(attempt, start.interactive());
+        log.note("the output went to its user's terminal, and is not kept");
+      }
+      Task task = tasks.launch(start, origin, marker, output, streams);
       ProcessInfo leader = task.leader();
       journal.put(entry.spawned(leader.pid(), Entry.birth(boot, leader.born())));
       checkpoints.watch(attempt, start.terms().workspace());
@@ -167,6 +177,20 @@ final class Attempts {
       log.note(why);
       end(attempt, new Exit(failure.code(), false, System.currentTimeMillis(), why), output, null);
     }
+  }
+
+  private Origin prepare(Request.Start start, String marker, int port) throws Spawner.Failure {
+    List<String> variables = new ArrayList<>(start.environment());
+    variables.add(Marker.NAME + "=" + marker);
+    if (start.choosePort()) {
+      variables.add("MASTER_PORT=" + port);
+    }
+    Invocation invocation = new Invocation(start.command(), prepareDirectories(start), variables);
+    ContainerPlan plan = start.container();
+    return new Origin(
+        invocation,
+        start.terms().account(),
+        plan == null ? null : containers.prepare(start.attempt(), plan, start.terms(), variables));
   }
 
   /** Returns the one that it runs in. */
@@ -227,6 +251,8 @@ final class Attempts {
       String loss = output.log().loss();
       detail += detail.isEmpty() || loss.isEmpty() ? loss : "; " + loss;
     }
+    terminals.attemptEnded(attempt, exit.code());
+    containers.remove(attempt);
     startRetention(attempt, exit.endedAt());
     Exit full = new Exit(exit.code(), exit.afterSignal(), exit.endedAt(), detail, exit.eviction());
     Entry entry = entry(attempt).ended(checkpoints.finish(attempt), full, usage);

@@ -62,9 +62,13 @@ final class Decoder {
   }
 
   String text() {
-    byte[] utf8 = new byte[bytes.getInt()];
-    bytes.get(utf8);
-    return new String(utf8, UTF_8);
+    return new String(bytes(), UTF_8);
+  }
+
+  byte[] bytes() {
+    byte[] run = new byte[bytes.getInt()];
+    bytes.get(run);
+    return run;
   }
 
   List<String> texts() {

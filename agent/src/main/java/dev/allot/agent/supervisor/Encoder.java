@@ -52,8 +52,11 @@ final class Encoder {
   }
 
   Encoder text(String text) {
-    byte[] utf8 = text.getBytes(UTF_8);
-    bytes = withRoom(bytes, Integer.BYTES + utf8.length).putInt(utf8.length).put(utf8);
+    return bytes(text.getBytes(UTF_8));
+  }
+
+  Encoder bytes(byte[] run) {
+    bytes = withRoom(bytes, Integer.BYTES + run.length).putInt(run.length).put(run);
     return this;
   }
 

@@ -6,6 +6,12 @@ import dev.allot.core.job.AttemptId;
 public final class Marker {
   public static final String NAME = "ALLOT_ATTEMPT_KEY";
 
+  /** Names the terminal in the processes that {@code exec} starts. */
+  public static final String TERMINAL = "ALLOT_TERMINAL";
+
+  /** The marker of the supervisor's own errands. */
+  static final String NO_TASK = "none";
+
   private static final String START = "\0" + NAME + "=";
 
   private Marker() {}

@@ -70,11 +70,18 @@ final class Orphans {
     }
     String environment = orphan.environment();
     String marker = Marker.in(environment);
+    if (marker.equals(Marker.NO_TASK)) {
+      return null;
+    }
     List<Task> candidates =
         running.stream().filter(it -> it.leader().born() <= orphan.born()).toList();
     String cgroups = orphan.cgroups();
     candidates = narrow(candidates, it -> it.enclosure().isAmong(cgroups));
     candidates = narrow(candidates, it -> it.marker().equals(marker));
+    candidates =
+        narrow(
+            candidates,
+            it -> it.origin().container() != null && it.origin().container().isMonitoredBy(pid));
     candidates = narrow(candidates, it -> it.hasSession(orphan.session()));
     if (candidates.size() == 1) {
       doubtedSince.remove(pid);

@@ -2,6 +2,7 @@ package dev.allot.agent.supervisor;
 
 import dev.allot.api.isolation.Isolation;
 import dev.allot.api.isolation.Usage;
+import dev.allot.api.terminal.TerminalAnswer;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.resource.Resources;
@@ -30,6 +31,8 @@ public sealed interface Report {
   /** {@code growing} is whether the attempt may still write to its log. */
   record LogReady(long request, AttemptId attempt, long cursor, boolean growing)
       implements Report {}
+
+  record TerminalAnswered(long request, TerminalAnswer answer) implements Report {}
 
   /** Something that the node's operator should know. */
   record Warning(String text) implements Report {}

@@ -1,9 +1,12 @@
 package dev.allot.agent.supervisor;
 
+import dev.allot.api.terminal.Interactive;
+import dev.allot.api.terminal.TerminalCall;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.resource.Resources;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What an agent asks of its supervisor. */
 public sealed interface Request {
@@ -40,13 +43,19 @@ public sealed interface Request {
       String output,
       int signal,
       boolean attached,
-      boolean choosePort)
+      boolean choosePort,
+      @Nullable ContainerPlan container,
+      @Nullable Interactive interactive)
       implements Request {
     @Override
     public String toString() {
       return "Start[" + attempt + "]";
     }
   }
+
+  /** Answered by {@link Report.TerminalAnswered}. */
+  record CallTerminal(long request, AttemptId attempt, String name, TerminalCall call)
+      implements Request {}
 
   record Stop(AttemptId attempt, long graceMillis) implements Request {}
 

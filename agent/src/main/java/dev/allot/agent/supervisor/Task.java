@@ -29,6 +29,7 @@ final class Task {
   private final AttemptId attempt;
   private final Map<String, Long> resources;
   private final Enclosure enclosure;
+  private final Origin origin;
   private final Meter meter;
   private final long startedAt = System.currentTimeMillis();
   private final String marker;
@@ -38,6 +39,7 @@ final class Task {
   private final EventLoop loop;
   private final Orphans orphans;
   private final Set<Integer> sessions = new HashSet<>();
+  private final Set<Integer> guests = new HashSet<>();
   private @Nullable Integer code;
   private boolean afterSignal;
   private boolean killed;
@@ -49,6 +51,7 @@ final class Task {
 
   Task(
       Request.Start start,
+      Origin origin,
       Enclosure enclosure,
       String marker,
       ProcessInfo leader,
@@ -59,13 +62,14 @@ final class Task {
     resources = start.resources();
     notice = start.signal();
     this.enclosure = enclosure;
+    this.origin = origin;
     this.marker = marker;
     this.leader = leader;
 
     this.output = output;
     this.loop = loop;
     this.orphans = orphans;
-    meter = new Meter(enclosure, () -> ProcessInfo.trees(roots()), loop.now());
+    meter = new Meter(enclosure, this::processes, loop.now());
   }
 
   AttemptId attempt() {
@@ -78,6 +82,24 @@ final class Task {
 
   Enclosure enclosure() {
     return enclosure;
+  }
+
+  Origin origin() {
+    return origin;
+  }
+
+  /** The first processes of the commands that {@code exec} runs in it; a live view. */
+  Set<Integer> guests() {
+    return guests;
+  }
+
+  List<ProcessInfo> processes() {
+    return ProcessInfo.trees(roots());
+  }
+
+  /** Whether its command has started, which in a container takes a moment. */
+  boolean hasBegun() {
+    return origin.container() == null || Container.init(processes()).isPresent();
   }
 
   Meter meter() {
@@ -135,14 +157,35 @@ final class Task {
       afterSignal = code == null;
       output.detach();
       setFrozen(false);
-      // A stopped process could not act on its notice.
-      signal(notice, Libc.SIGCONT);
+      if (origin.container() == null) {
+        // A stopped process could not act on its notice.
+        signal(notice, Libc.SIGCONT);
+      } else if (!Container.giveNotice(processes(), notice, loop)) {
+        kill();
+        return;
+      }
     } else if (killed || killTimer.left() <= graceMillis) {
       return;
     } else {
       killTimer.cancel();
     }
     killTimer = loop.after(graceMillis, this::graceRanOut);
+  }
+
+  /** Stops an interactive task whose user has gone, unless it is being stopped already. */
+  void abandon(String why, long graceMillis) {
+    if (!isStopping()) {
+      detail = why;
+      stop(graceMillis);
+    }
+  }
+
+  /** Kills what is left at once, since it has no claim to the task's room. */
+  void killRest() {
+    if (!killed) {
+      noticeShortage();
+      killNow();
+    }
   }
 
   /** Kills it without notice. One that is being stopped already keeps the outcome of that. */
@@ -181,6 +224,9 @@ final class Task {
       killNow();
     } else if (killed) {
       signal(Libc.SIGKILL);
+    } else if (origin.container() != null) {
+      // The container has ended or is cut off, and what is left is Podman's.
+      killNow();
     } else if (killTimer == null) {
       detail = "processes that the command left behind were stopped";
       stop(LEFTOVER_GRACE_MILLIS);
@@ -199,7 +245,7 @@ final class Task {
 
   /** Returns whether it has newly been found out of memory, and records whose fault that is. */
   private boolean noticeShortage() {
-    Cgroup.Shortage shortage = killed || outOfMemory ? Cgroup.Shortage.NONE : meter.shortage();
+    Cgroup.Shortage shortage = killed || outOfMemory ? Cgroup.Shortage.NONE : shortage();
     if (shortage == Cgroup.Shortage.NONE) {
       return false;
     }
@@ -213,6 +259,18 @@ final class Task {
     return true;
   }
 
+  /** Version 1 counts a kill only in the container's own cgroup, which is soon removed. */
+  private Cgroup.Shortage shortage() {
+    Cgroup.Shortage measured = meter.shortage();
+    Container container = origin.container();
+    return measured == Cgroup.Shortage.NONE
+            && container != null
+            && enclosure.controlled() != null
+            && container.ranOutOfMemory()
+        ? Cgroup.Shortage.OWN_LIMIT
+        : measured;
+  }
+
   private void killNow() {
     if (killTimer != null) {
       killTimer.cancel();
@@ -222,7 +280,7 @@ final class Task {
   }
 
   private void graceRanOut() {
-    if (afterSignal) {
+    if (afterSignal && detail.isEmpty()) {
       detail = "killed when its grace ran out";
     }
     kill();
@@ -257,6 +315,7 @@ final class Task {
 
   private Set<Integer> roots() {
     Set<Integer> roots = orphans.of(this);
+    roots.addAll(guests);
     if (code == null) {
       roots.add(leader.pid());
     }

@@ -2,6 +2,7 @@ package dev.allot.agent.supervisor;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.allot.agent.cgroup.Cgroup;
 import dev.allot.agent.linux.Account;
 import dev.allot.agent.linux.Children;
 import dev.allot.agent.linux.EventLoop;
@@ -9,6 +10,7 @@ import dev.allot.agent.linux.Libc;
 import dev.allot.agent.linux.ProcessInfo;
 import dev.allot.agent.linux.Program;
 import dev.allot.agent.linux.Spawner;
+import dev.allot.api.terminal.TerminalCall;
 import dev.allot.core.job.AttemptId;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,18 +21,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The running tasks, each from its launch until its last process is gone. */
 final class Tasks {
   private static final long LOOK_AGAIN_MILLIS = 10;
+  private static final int STDERR = 2;
+
+  /** Opens a new process's ends: input, output and errors, or the last two, or one for both. */
+  private interface Plumbing {
+    void open(List<Integer> ends) throws Spawner.Failure;
+  }
 
   private final EventLoop loop;
   private final Enclosures enclosures;
   private final Consumer<Task> onGone;
   private final Spawner spawner = new Spawner();
   private final Map<AttemptId, Task> running = new HashMap<>();
-  private final Map<Integer, Task> byLeader = new HashMap<>();
+  private final Map<Integer, IntConsumer> onExits = new HashMap<>();
   private final Set<Task> leaderless = new LinkedHashSet<>();
   private final Children children;
   private final Orphans orphans;
@@ -61,44 +70,104 @@ final class Tasks {
     return running.get(attempt);
   }
 
-  /** {@code environment} is what to add to the request's, besides the marker. */
+  /** {@code streams} is an interactive job's terminal, which takes the place of the output. */
   Task launch(
-      Request.Start start, String directory, String marker, List<String> environment, Output output)
+      Request.Start start, Origin origin, String marker, Output output, @Nullable Streams streams)
       throws Spawner.Failure {
-
-    List<String> variables = new ArrayList<>(start.environment());
-    variables.addAll(environment);
-    variables.add(Marker.NAME + "=" + marker);
+    Container container = origin.container();
+    Invocation own = origin.invocation();
     Enclosure enclosure = enclosures.open(start);
-    var setting =
-        new Spawner.Setting(
-            directory,
-            variables,
-            start.terms().account(),
-            enclosure.entry(),
-            enclosure.needsIdlePolicy());
-    List<Integer> ends = new ArrayList<>();
     int pid;
     try {
-      String program = prepare(start, setting, output, ends);
-      pid = spawner.spawn(program, start.command(), setting, ends.getFirst(), ends.getLast());
+      pid =
+          spawn(
+              container == null ? own : container.run(own, streams != null),
+              origin.account(),
+              enclosure,
+              ends -> {
+                Program.checkDirectory(own.directory());
+                if (streams != null) {
+                  streams.open(container != null, ends);
+                } else if (start.output().isEmpty()) {
+                  ends.add(output.openPipe(LogFormat.STDOUT));
+                  ends.add(output.openPipe(LogFormat.STDERR));
+                } else {
+                  ends.add(output.openFile(Program.resolve(own.directory(), start.output())));
+                }
+              });
     } catch (Spawner.Failure failure) {
       enclosures.close(enclosure.cgroup());
       throw failure;
     } finally {
-      for (int end : ends) {
-        Libc.CLOSE.call(end);
-      }
+      output.noteFile();
     }
     enclosure.entered(pid);
-    children.expectExit();
     // /proc may hide a set-user-id program.
     ProcessInfo leader =
         requireNonNullElse(ProcessInfo.of(pid), new ProcessInfo(pid, pid, pid, 0, false, 0));
-    Task task = new Task(start, enclosure, marker, leader, output, loop, orphans);
+    Task task = new Task(start, origin, enclosure, marker, leader, output, loop, orphans);
     running.put(task.attempt(), task);
-    byLeader.put(pid, task);
+    onExits.put(
+        pid,
+        code -> {
+          task.leaderExited(code);
+          leaderless.add(task);
+        });
     return task;
+  }
+
+  /** Starts a further command inside a task. */
+  void enter(Guest guest, TerminalCall.Open wanted, Streams streams, IntConsumer onExit)
+      throws Spawner.Failure {
+    Task task = guest.task();
+    Origin origin = task.origin();
+    Container container = origin.container();
+    List<String> variables =
+        wanted.term() == null
+            ? List.of(guest.mark())
+            : List.of(guest.mark(), "TERM=" + wanted.term());
+    Invocation invocation =
+        container == null
+            ? origin.invocation().beside(wanted.command(), variables)
+            : container.exec(wanted.command(), variables, streams.isPty());
+    // This thread waits for the new process until its exec, so that must be able to run.
+    task.setFrozen(false);
+    Cgroup lent = task.isRevocable() ? task.enclosure().controlled() : null;
+    if (lent != null) {
+      lent.setIdle(false);
+    }
+    try {
+      int pid =
+          spawn(
+              invocation,
+              origin.account(),
+              task.enclosure(),
+              ends -> streams.open(container != null, ends));
+      task.enclosure().entered(pid);
+      guest.started(pid);
+      onExits.put(
+          pid,
+          code -> {
+            guest.exited();
+            onExit.accept(code);
+          });
+    } finally {
+      if (lent != null) {
+        lent.setIdle(true);
+      }
+    }
+  }
+
+  /** Runs an errand that belongs to no task. What it prints goes to the supervisor's log. */
+  void runAside(Invocation errand, @Nullable Account account, IntConsumer onExit)
+      throws Spawner.Failure {
+    var setting =
+        new Spawner.Setting(errand.directory(), errand.environment(), account, Map.of(), false);
+    onExits.put(
+        spawner.spawn(
+            errand.command().getFirst(), errand.command(), setting, spawner.devNull(), STDERR),
+        onExit);
+    children.expectExit();
   }
 
   void stop(AttemptId attempt, long graceMillis) {
@@ -114,39 +183,47 @@ final class Tasks {
     running.values().forEach(task -> task.stop(0));
   }
 
-  /**
-   * Opens the output and finds the program, with the rights of the task's account. It owns the
-   * pipes too, or it could not open /dev/stdout.
-   */
-  private static String prepare(
-      Request.Start start, Spawner.Setting setting, Output output, List<Integer> ends)
+  private int spawn(
+      Invocation invocation, @Nullable Account account, Enclosure enclosure, Plumbing plumbing)
       throws Spawner.Failure {
-    Account account = setting.account();
-    String directory = setting.directory();
-    try (Account.Loan _ = account == null ? null : account.lendToThread()) {
-      Program.checkDirectory(directory);
-      if (start.output().isEmpty()) {
-        ends.add(output.openPipe(LogFormat.STDOUT));
-        ends.add(output.openPipe(LogFormat.STDERR));
-      } else {
-        ends.add(output.openFile(Program.resolve(directory, start.output())));
+    var setting =
+        new Spawner.Setting(
+            invocation.directory(),
+            invocation.environment(),
+            account,
+            enclosure.entry(),
+            enclosure.needsIdlePolicy());
+    List<String> command = invocation.command();
+    List<Integer> ends = new ArrayList<>();
+    try {
+      String program;
+      // The account owns the pipes too, or it could not open /dev/stdout.
+      try (Account.Loan _ = account == null ? null : account.lendToThread()) {
+        plumbing.open(ends);
+        program = Program.find(command.getFirst(), setting.environment(), setting.directory());
+      } catch (IOException e) {
+        throw new Spawner.Failure(
+            Spawner.Failure.CANNOT_RUN, "cannot take on its account: " + e.getMessage());
       }
-      return Program.find(start.command().getFirst(), setting.environment(), directory);
-    } catch (IOException e) {
-      throw new Spawner.Failure(
-          Spawner.Failure.CANNOT_RUN, "cannot take on its account: " + e.getMessage());
+      int pid =
+          ends.size() == 3
+              ? spawner.spawn(program, command, setting, ends)
+              : spawner.spawn(program, command, setting, ends.getFirst(), ends.getLast());
+      children.expectExit();
+      return pid;
     } finally {
-      output.noteFile();
+      for (int end : ends) {
+        Libc.CLOSE.call(end);
+      }
     }
   }
 
   private void exited(Map<Integer, Integer> codes) {
     for (Map.Entry<Integer, Integer> exit : codes.entrySet()) {
       orphans.reaped(exit.getKey());
-      Task task = byLeader.remove(exit.getKey());
-      if (task != null) {
-        task.leaderExited(exit.getValue());
-        leaderless.add(task);
+      IntConsumer onExit = onExits.remove(exit.getKey());
+      if (onExit != null) {
+        onExit.accept(exit.getValue());
       }
     }
     endFinished();
@@ -159,6 +236,8 @@ final class Tasks {
         task.stopLeftovers();
       } else if (orphans.inDoubt()) {
         lookAgain = true;
+      } else if (!task.guests().isEmpty()) {
+        task.killRest();
       } else if (task.enclosure().isOccupied()) {
         // Its room is not given back while a process in it is still exiting, or came from outside.
         task.enclosure().kill();

@@ -18,6 +18,10 @@ public record Terms(
     boolean revocable,
     List<Integer> deniedGpus,
     String refusal) {
+  public Terms refused(String why) {
+    return new Terms(account, workspace, revocable, deniedGpus, why);
+  }
+
   static Terms decode(Decoder in) {
     return new Terms(
         in.flag()

@@ -28,16 +28,25 @@ public final class Wire {
                           .amounts(it.size().amounts())
                           .flag(it.cgroups()));
           case Request.Joined it -> new Encoder('J').text(it.cluster()).number(it.epoch());
-          case Request.Start it ->
-              it.terms()
-                  .encode(new Encoder('S').attempt(it.attempt()).amounts(it.resources()))
-                  .texts(it.command())
-                  .texts(it.environment())
-                  .text(it.directory())
-                  .text(it.output())
-                  .number(it.signal())
-                  .flag(it.attached())
-                  .flag(it.choosePort());
+          case Request.Start it -> {
+            Encoder out =
+                it.terms()
+                    .encode(new Encoder('S').attempt(it.attempt()).amounts(it.resources()))
+                    .texts(it.command())
+                    .texts(it.environment())
+                    .text(it.directory())
+                    .text(it.output())
+                    .number(it.signal())
+                    .flag(it.attached())
+                    .flag(it.choosePort())
+                    .flag(it.container() != null);
+            yield TerminalWire.encode(
+                it.container() == null ? out : it.container().encode(out), it.interactive());
+          }
+          case Request.CallTerminal it ->
+              TerminalWire.encode(
+                  new Encoder('T').number(it.request()).attempt(it.attempt()).text(it.name()),
+                  it.call());
           case Request.Stop it -> new Encoder('K').attempt(it.attempt()).number(it.graceMillis());
           case Request.Forget it -> new Encoder('F').attempt(it.attempt());
           case Request.AwaitLog it ->
@@ -75,6 +84,8 @@ public final class Wire {
                   .attempt(it.attempt())
                   .number(it.cursor())
                   .flag(it.growing());
+          case Report.TerminalAnswered it ->
+              TerminalWire.encode(new Encoder('T').number(it.request()), it.answer());
           case Report.Warning it -> new Encoder('W').text(it.text());
         };
     return encoded.frame();
@@ -117,7 +128,11 @@ public final class Wire {
               in.text(),
               in.integer(),
               in.flag(),
-              in.flag());
+              in.flag(),
+              in.flag() ? ContainerPlan.decode(in) : null,
+              TerminalWire.interactive(in));
+      case 'T' ->
+          new Request.CallTerminal(in.number(), in.attempt(), in.text(), TerminalWire.call(in));
       case 'K' -> new Request.Stop(in.attempt(), in.number());
       case 'F' -> new Request.Forget(in.attempt());
       case 'L' -> new Request.AwaitLog(in.number(), in.attempt(), in.number(), in.number());
@@ -143,6 +158,7 @@ public final class Wire {
       case 'M' -> new Report.Measured(in.attempt(), Objects.requireNonNull(in.usage()));
       case 'R' -> new Report.Lendable(new Resources(in.amounts()));
       case 'L' -> new Report.LogReady(in.number(), in.attempt(), in.number(), in.flag());
+      case 'T' -> new Report.TerminalAnswered(in.number(), TerminalWire.answer(in));
       case 'W' -> new Report.Warning(in.text());
       default -> throw new IllegalArgumentException("unknown report");
     };

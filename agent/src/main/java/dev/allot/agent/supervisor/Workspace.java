@@ -39,6 +39,14 @@ public record Workspace(Path root) {
     return checkpoints().resolve(DataDirectory.name(attempt));
   }
 
+  Path containers() {
+    return root.resolve("containers");
+  }
+
+  Path container(AttemptId attempt) {
+    return containers().resolve(DataDirectory.name(attempt));
+  }
+
   /** The account owns only the innermost directories, so it cannot swap one for a link. */
   void prepareFor(Account account) throws IOException {
     if (!Files.isDirectory(checkpoints()) || !Files.isDirectory(scratch())) {
@@ -59,6 +67,21 @@ public record Workspace(Path root) {
     return directory;
   }
 
+  /** The file is written before the account can enter the directory. */
+  void makeContainerDirectory(
+      AttemptId attempt, @Nullable Account account, String file, String text) throws IOException {
+    makePassable(containers());
+    Path directory =
+        Files.createDirectory(
+            container(attempt),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    Path written = Files.writeString(directory.resolve(file), text);
+    if (account != null) {
+      give(written, account);
+      give(directory, account);
+    }
+  }
+
   private static void makePassable(@Nullable Path directory) throws IOException {
     if (directory != null && !Files.isDirectory(directory)) {
       makePassable(directory.getParent());
@@ -67,9 +90,9 @@ public record Workspace(Path root) {
     }
   }
 
-  private static void give(Path directory, Account account) throws IOException {
-    Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
-    Files.setAttribute(directory, "unix:gid", account.gid(), LinkOption.NOFOLLOW_LINKS);
-    Files.setAttribute(directory, "unix:uid", account.uid(), LinkOption.NOFOLLOW_LINKS);
+  private static void give(Path path, Account account) throws IOException {
+    Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+    Files.setAttribute(path, "unix:gid", account.gid(), LinkOption.NOFOLLOW_LINKS);
+    Files.setAttribute(path, "unix:uid", account.uid(), LinkOption.NOFOLLOW_LINKS);
   }
 }

@@ -2,6 +2,7 @@ package dev.allot.api.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.api.terminal.Interactive;
 import dev.allot.core.Refusal;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.text.Suggestions;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param signal the notice to stop
  * @param attached whether its submitter follows the log, as {@code run} does; the task then waits
  *     for its reader rather than lose output to the cap
+ * @param image the container image to run in, or null for the node itself
+ * @param interactive null unless the task runs on a terminal
  */
 public record Launch(
     List<String> command,
@@ -29,10 +32,16 @@ public record Launch(
     Map<String, String> environment,
     @Nullable String output,
     Signal signal,
-    boolean attached) {
+    boolean attached,
+    @Nullable String image,
+    @Nullable Interactive interactive) {
   /** The limit on command, paths and environment together. */
   public static final int MAX_BYTES = 1 << 20;
 
+  /** A node with Podman has this label, with the value {@code true}. */
+  public static final String PODMAN_LABEL = "podman";
+
+  private static final Pattern IMAGE = Pattern.compile("[A-Za-z0-9][\\w.:/@-]{0,511}");
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
   private static final List<String> PLACEHOLDERS = List.of("job", "task", "attempt");
 
@@ -41,6 +50,9 @@ public record Launch(
     environment = Map.copyOf(environment);
     if (command.isEmpty() || command.getFirst().isEmpty()) {
       throw invalid("command", "the command must name a program");
+    }
+    if (image != null && !IMAGE.matcher(image).matches()) {
+      throw invalid("image", "must be an image's name, such as registry.example/team/train:1.2");
     }
     long bytes = 0;
     for (String argument : command) {
@@ -67,6 +79,17 @@ public record Launch(
     }
   }
 
+  /** For a task with neither a container nor a terminal. */
+  public Launch(
+      List<String> command,
+      @Nullable String directory,
+      Map<String, String> environment,
+      @Nullable String output,
+      Signal signal,
+      boolean attached) {
+    this(command, directory, environment, output, signal, attached, null, null);
+  }
+
   /** Runs a command in a scratch directory, with every default. */
   public static Launch of(List<String> command) {
     return new Launch(command, null, Map.of(), null, Signal.TERM, false);
@@ -84,8 +107,8 @@ public record Launch(
 
   @Override
   public String toString() {
-    return "Launch[command=%s, directory=%s, %d variables, output=%s, signal=%s, attached=%s]"
-        .formatted(command, directory, environment.size(), output, signal, attached);
+    return "Launch[command=%s, directory=%s, %d variables, output=%s, signal=%s, attached=%s, image=%s]"
+        .formatted(command, directory, environment.size(), output, signal, attached, image);
   }
 
   private static void checkOutput(String output) {

@@ -2,6 +2,7 @@ package dev.allot.api.agent;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.allot.api.terminal.TerminalCall;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.resource.Resources;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = ToAgent.Stop.class, name = "stop"),
   @JsonSubTypes.Type(value = ToAgent.Acknowledged.class, name = "acknowledged"),
   @JsonSubTypes.Type(value = ToAgent.ReadLog.class, name = "read_log"),
+  @JsonSubTypes.Type(value = ToAgent.CallTerminal.class, name = "call_terminal"),
   @JsonSubTypes.Type(value = ToAgent.Heartbeat.class, name = "heartbeat")
 })
 public sealed interface ToAgent {
@@ -81,6 +83,10 @@ public sealed interface ToAgent {
    *     most {@link Protocol#LOG_WAIT_MILLIS}; this also waits for a {@code Run} still to come
    */
   record ReadLog(long request, AttemptId attempt, long cursor, boolean follow) implements ToAgent {}
+
+  /** Asks for one {@link ToServer.TerminalAnswered}, which echoes {@code request}. */
+  record CallTerminal(long request, AttemptId attempt, String name, TerminalCall call)
+      implements ToAgent {}
 
   record Heartbeat() implements ToAgent {}
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.allot.api.isolation.Isolation;
 import dev.allot.api.isolation.Usage;
+import dev.allot.api.terminal.TerminalAnswer;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.node.NodeSpec;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = ToServer.Measured.class, name = "measured"),
   @JsonSubTypes.Type(value = ToServer.Lendable.class, name = "lendable"),
   @JsonSubTypes.Type(value = ToServer.LogChunk.class, name = "log_chunk"),
+  @JsonSubTypes.Type(value = ToServer.TerminalAnswered.class, name = "terminal_answered"),
   @JsonSubTypes.Type(value = ToServer.Heartbeat.class, name = "heartbeat")
 })
 public sealed interface ToServer {
@@ -82,6 +84,9 @@ public sealed interface ToServer {
     /** The agent has no such log: it was cleaned up, or the attempt never came here. */
     GONE
   }
+
+  /** The one answer to a {@link ToAgent.CallTerminal}. */
+  record TerminalAnswered(long request, TerminalAnswer answer) implements ToServer {}
 
   record Heartbeat() implements ToServer {}
 }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.allot.api.format.JobFile;
 import dev.allot.api.format.QueueFile;
+import dev.allot.api.terminal.TerminalCall;
+import dev.allot.api.terminal.TerminalState;
 import dev.allot.api.wire.AttemptPage;
 import dev.allot.api.wire.EventLine;
 import dev.allot.api.wire.EventPage;
@@ -156,6 +158,15 @@ public final class Client {
     return requireNonNull(latest.get());
   }
 
+  /** Returns once a task of the job has started, or the job has ended. */
+  public JobStatus awaitStart(String id) {
+    follow(
+        () -> pathOf(id) + "/watch",
+        JobStatus.class,
+        status -> status.startedAt() == null && !status.finished());
+    return patiently(() -> job(id));
+  }
+
   /** Hands over each piece of a job's output exactly once. */
   public void followOutput(String id, Query query, Consumer<Output> reader) {
     AtomicReference<Query> rest = new AtomicReference<>(query);
@@ -190,6 +201,10 @@ public final class Client {
         pause(e);
       }
     }
+  }
+
+  TerminalState terminal(String id, String name, Query query, TerminalCall call) {
+    return send("POST", pathOf(id) + "/terminals/" + name + query, call, TerminalState.class);
   }
 
   private <T> void follow(Supplier<String> path, Class<T> type, Predicate<T> wantsMore) {

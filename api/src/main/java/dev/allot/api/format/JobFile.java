@@ -43,9 +43,19 @@ public record JobFile(JobSpec spec, Launch launch) {
 
   /** A job to be run for {@code user}. Without a name, it takes its program's. */
   public static JobFile read(Mapping job, String user) {
-    job.allowOnly(SCHEDULING_KEYS, "command", "directory", "env", "output", "signal", "attached");
+    job.allowOnly(
+        SCHEDULING_KEYS,
+        "command",
+        "directory",
+        "env",
+        "output",
+        "signal",
+        "attached",
+        "image",
+        "pty");
     Launch launch = launch(job);
-    JobSpec spec = readSpec(job, nameOf(launch.command().getFirst()), user);
+    JobSpec spec =
+        readSpec(withConsequences(job, launch), nameOf(launch.command().getFirst()), user);
     if (Resources.NONE.equals(spec.resources())) {
       throw job.require("resources")
           .error("must ask for something, as in {cpu: 1}; leave it out for the queue's defaults");
@@ -101,7 +111,26 @@ public record JobFile(JobSpec spec, Launch launch) {
         .put("env", new TreeMap<>(launch.environment()))
         .put("output", launch.output())
         .put("attached", launch.attached())
+        .put("image", launch.image())
+        .put(
+            "pty",
+            launch.interactive() == null ? null : InteractiveKeys.toTree(launch.interactive()))
         .toMap();
+  }
+
+  /** Adds what the scheduler must know of how the tasks are run. */
+  private static Mapping withConsequences(Mapping job, Launch launch) {
+    Mapping full =
+        launch.interactive() == null ? job : job.with("requeue", Value.of("pty", "false"));
+    if (launch.image() == null) {
+      return full;
+    }
+    Mapping labels = job.get("constraints").map(Value::mapping).orElse(Mapping.empty());
+    Value given = labels.get(Launch.PODMAN_LABEL).orElse(Value.of("image", "true"));
+    if (!given.text().equals("true")) {
+      throw given.error("a job with an image needs a node with Podman");
+    }
+    return full.with("constraints", labels.with(Launch.PODMAN_LABEL, given));
   }
 
   private static int count(Value value, boolean gang) {
@@ -140,7 +169,9 @@ public record JobFile(JobSpec spec, Launch launch) {
           job.get("env").map(JobFile::environment).orElse(Map.of()),
           job.get("output").map(Value::text).orElse(null),
           job.get("signal").map(signal -> Signal.parse(signal.text())).orElse(Signal.TERM),
-          job.get("attached").map(Value::bool).orElse(false));
+          job.get("attached").map(Value::bool).orElse(false),
+          job.get("image").map(image -> image.text().strip()).orElse(null),
+          InteractiveKeys.read(job));
     } catch (Refusal refusal) {
       throw job.locate(refusal);
     }

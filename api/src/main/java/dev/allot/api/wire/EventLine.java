@@ -3,6 +3,7 @@ package dev.allot.api.wire;
 import dev.allot.core.event.Event;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.JobState;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param seq its place in a server's history
  * @param name the job's, on {@code submitted} and {@code rejected}
  * @param reason of a preemption, a stop, or a plan's end
+ * @param grace from a notice to the kill
  * @param state of a job that ended
  */
 public record EventLine(
@@ -29,6 +31,7 @@ public record EventLine(
     @Nullable String reason,
     @Nullable String forJob,
     @Nullable Integer forTask,
+    @Nullable Duration grace,
     @Nullable JobState state,
     @Nullable Integer exitCode,
     @Nullable String detail) {
@@ -89,6 +92,7 @@ public record EventLine(
         line.reason = Json.name(notice.reason());
         line.forJob = label.apply(notice.forJob());
         line.forTask = notice.forTask();
+        line.grace = Duration.ofMillis(notice.killAt() - notice.at());
         yield line.as("preempting");
       }
       case Event.Evicted eviction -> {
@@ -99,6 +103,7 @@ public record EventLine(
       }
       case Event.Stopping stop -> {
         line.reason = Json.name(stop.cause());
+        line.grace = Duration.ofMillis(stop.killAt() - stop.at());
         yield line.as("stopping");
       }
       case Event.Stuck _ -> line.as("stuck");
@@ -123,7 +128,7 @@ public record EventLine(
   public EventLine numbered(long number) {
     return new EventLine(
         number, t, type, job, task, attempt, node, name, queue, plan, reason, forJob, forTask,
-        state, exitCode, detail);
+        grace, state, exitCode, detail);
   }
 
   private static final class Draft {
@@ -138,6 +143,7 @@ public record EventLine(
     @Nullable String reason;
     @Nullable String forJob;
     @Nullable Integer forTask;
+    @Nullable Duration grace;
     @Nullable JobState state;
     @Nullable Integer exitCode;
     @Nullable String detail;
@@ -161,6 +167,7 @@ public record EventLine(
           reason,
           forJob,
           forTask,
+          grace,
           state,
           exitCode,
           detail);

@@ -4,6 +4,7 @@ import dev.allot.api.agent.Launch;
 import dev.allot.api.format.JobFile;
 import dev.allot.api.format.Mapping;
 import dev.allot.api.format.Value;
+import dev.allot.api.terminal.Pty;
 import dev.allot.cli.connect.Caller;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.InputFile;
@@ -136,6 +137,12 @@ final class JobOptions {
   private @Nullable String output;
 
   @Option(
+      names = "--image",
+      paramLabel = "IMAGE",
+      description = "Run each task in a container of this image, through Podman.")
+  private @Nullable String image;
+
+  @Option(
       names = "--directory",
       paramLabel = "DIR",
       description = "Where tasks run (default: here).")
@@ -158,10 +165,17 @@ final class JobOptions {
       description = "A program and its arguments. No shell reads them.")
   private List<String> command = new ArrayList<>();
 
+  private @Nullable Pty pty;
+
   /** What follows the program's name is the program's, even without {@code --}. */
   @Spec(Spec.Target.MIXEE)
   void stopAtTheCommand(CommandSpec spec) {
     spec.parser().stopAtPositional(true);
+  }
+
+  /** Makes the job interactive, on a terminal like this. */
+  void setPty(Pty wanted) {
+    pty = wanted;
   }
 
   /** The whole job but for the caller's environment; see {@link #inheriting}. */
@@ -182,6 +196,9 @@ final class JobOptions {
   JobFile inheriting(JobFile job, String token, boolean attached) {
     Launch given = job.launch();
     Map<String, String> environment = cleanEnvironment ? new HashMap<>() : inherited(token);
+    if (given.image() != null) {
+      environment.entrySet().removeIf(it -> HostVariables.includes(it.getKey(), it.getValue()));
+    }
     environment.putAll(given.environment());
     return new JobFile(
         job.spec(),
@@ -191,7 +208,9 @@ final class JobOptions {
             environment,
             given.output(),
             given.signal(),
-            attached));
+            attached,
+            given.image(),
+            given.interactive()));
   }
 
   private Mapping overlay(Mapping given) {
@@ -210,6 +229,7 @@ final class JobOptions {
     job = set(job, "signal", signal);
     job = set(job, "grace", grace);
     job = set(job, "output", output);
+    job = set(job, "image", image);
     job = set(job, "directory", directory);
     Mapping amounts = Pairs.over(section(job, "resources"), "--resources", resources);
     job = job.with("resources", set(set(set(amounts, "cpu", cpu), "memory", memory), "gpu", gpu));
@@ -218,6 +238,15 @@ final class JobOptions {
             "constraints", Pairs.over(section(job, "constraints"), "--constraint", constraints));
     if (!variables.isEmpty()) {
       job = job.with("env", Pairs.over(section(job, "env"), "--env", variables));
+    }
+    if (pty != null) {
+      job =
+          job.with(
+              "pty",
+              set(
+                  set(set(Mapping.empty(), "rows", pty.rows()), "columns", pty.columns()),
+                  "plain",
+                  pty.plain()));
     }
     return withDirectory(job);
   }

@@ -11,8 +11,10 @@ import dev.allot.api.wire.JobStatus;
 import dev.allot.api.wire.Why;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.Terminal;
+import dev.allot.cli.terminal.Words;
 import dev.allot.core.job.JobState;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** Tells the user of {@code run}, on standard error, why a job waits and what befalls it. */
@@ -24,6 +26,7 @@ final class Narrator {
   private final String id;
   private final Query ofJob;
   private long told;
+  private boolean interactive;
   private boolean waiting;
   private boolean finished;
 
@@ -33,10 +36,29 @@ final class Narrator {
     this.ofJob = Query.NONE.with("job", id);
   }
 
-  static Narrator start(Client client, String id) {
+  static Narrator start(Client client, String id, boolean interactive) {
     Narrator narrator = new Narrator(client, id);
-    Thread.ofPlatform().daemon().start(narrator::follow);
+    narrator.interactive = interactive;
+    inBackground(narrator::follow);
     return narrator;
+  }
+
+  /** Tells only of the notices that one task gets from now on. */
+  static void watchTask(Client client, String id, int task) {
+    Narrator narrator = new Narrator(client, id);
+    List<EventLine> latest = client.events(narrator.ofJob.with("limit", 1)).events();
+    long after = latest.isEmpty() ? 0 : requireNonNull(latest.getLast().seq());
+    inBackground(
+        () ->
+            client.followEvents(
+                narrator.ofJob,
+                after,
+                event -> {
+                  if (Integer.valueOf(task).equals(event.task())) {
+                    narrator.tellNotice(event);
+                  }
+                  return true;
+                }));
   }
 
   /** Tells what is still untold, and how the job ended unless its exit code says it all. */
@@ -53,23 +75,32 @@ final class Narrator {
     }
   }
 
+  private static void inBackground(Runnable following) {
+    Thread.ofPlatform()
+        .daemon()
+        .start(
+            () -> {
+              try {
+                following.run();
+              } catch (ApiException | UnreachableException | Failure e) {
+                // The main thread meets the same trouble, and reports it.
+              }
+            });
+  }
+
   private void follow() {
-    try {
-      LockSupport.parkNanos(QUIET.toNanos());
-      explainWait();
-      client.followEvents(
-          ofJob,
-          0,
-          event -> {
-            tell(event);
-            if (event.type().equals("preempted")) {
-              explainWait();
-            }
-            return !event.type().equals("job_ended");
-          });
-    } catch (ApiException | UnreachableException | Failure e) {
-      // The main thread meets the same trouble, and reports it.
-    }
+    LockSupport.parkNanos(QUIET.toNanos());
+    explainWait();
+    client.followEvents(
+        ofJob,
+        0,
+        event -> {
+          tell(event);
+          if (event.type().equals("preempted")) {
+            explainWait();
+          }
+          return !event.type().equals("job_ended");
+        });
   }
 
   private void explainWait() {
@@ -84,17 +115,53 @@ final class Narrator {
     }
   }
 
+  private void tellNotice(EventLine event) {
+    String left =
+        event.grace() == null ? "" : "; it has " + Words.duration(event.grace()) + " left";
+    if (event.type().equals("stopping")) {
+      Terminal.note(taskOf(event) + " is being stopped (" + event.reason() + ")" + left);
+    } else if (event.type().equals("preempting") && event.forJob() == null) {
+      Terminal.note(taskOf(event) + " was evicted: " + event.detail());
+    } else if (event.type().equals("preempting")) {
+      Terminal.note(
+          taskOf(event)
+              + " is being preempted for job "
+              + event.forJob()
+              + " ("
+              + event.reason()
+              + ")"
+              + claimant(requireNonNull(event.forJob()))
+              + left);
+    }
+  }
+
+  private String claimant(String job) {
+    try {
+      JobStatus status = client.job(job);
+      return ", " + status.user() + "'s " + status.name() + " in " + status.queue();
+    } catch (ApiException | UnreachableException e) {
+      return "";
+    }
+  }
+
+  private String taskOf(EventLine event) {
+    return "task " + event.task() + " of job " + id;
+  }
+
   private synchronized void tell(EventLine event) {
     long seq = requireNonNull(event.seq());
     if (seq <= told) {
       return;
     }
     told = seq;
-    String task = "task " + event.task() + " of job " + id;
+    String task = taskOf(event);
     switch (event.type()) {
-      case "preempting" ->
-          Terminal.note(
-              task + " is being preempted for job " + event.forJob() + " (" + event.reason() + ")");
+      case "preempting" -> tellNotice(event);
+      case "stopping" -> {
+        if (interactive) {
+          tellNotice(event);
+        }
+      }
       case "lost" -> Terminal.note(task + " was lost on " + event.node());
       case "started" -> {
         int attempt = requireNonNull(event.attempt());

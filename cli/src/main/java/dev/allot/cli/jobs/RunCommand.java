@@ -3,12 +3,15 @@ package dev.allot.cli.jobs;
 import dev.allot.api.client.ApiException;
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Query;
+import dev.allot.api.client.RemoteTerminal;
 import dev.allot.api.client.UnreachableException;
 import dev.allot.api.wire.JobStatus;
 import dev.allot.cli.terminal.Failure;
+import dev.allot.cli.terminal.Keyboard;
 import dev.allot.cli.terminal.Signals;
 import dev.allot.cli.terminal.Terminal;
 import dev.allot.core.job.JobState;
+import java.net.HttpURLConnection;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -23,11 +26,13 @@ import picocli.CommandLine.Option;
     description = "Run a job, show its output, and exit with its code.",
     footer = {
       "",
-      "Tasks get your directory and environment, less Allot's token, and no standard input.",
+      "Tasks get your directory and environment, less Allot's token, and no standard input",
+      "unless you pass --pty.",
       "Ctrl-C cancels the job; a second one leaves without waiting for it to stop.",
       "",
       "Examples:",
       "  allot run --cpu 8 -- make -j8",
+      "  allot run --gpu 1 --pty -- bash",
       "  allot run --count 4 --gang --label -- sh -c 'echo $RANK of $WORLD_SIZE'"
     })
 public final class RunCommand implements Callable<Integer> {
@@ -36,19 +41,32 @@ public final class RunCommand implements Callable<Integer> {
   @Option(names = "--label", description = "Start each line with its task's index.")
   private boolean label;
 
+  @Option(
+      names = "--pty",
+      description = "Run one task on a terminal that is joined to yours. It is not queued again.")
+  private boolean pty;
+
   private final AtomicBoolean interrupted = new AtomicBoolean();
   private final CompletableFuture<String> accepted = new CompletableFuture<>();
 
   @Override
   public Integer call() {
+    if (pty) {
+      options.setPty(Keyboard.pty());
+    }
     Submission submission = Submission.prepare(options, /* attached= */ true);
     Client client = submission.client();
     Signals.onStop(() -> interrupt(client));
     String id = submission.send().id();
     accepted.complete(id);
-    Narrator narrator = Narrator.start(client, id);
+    boolean interactive = submission.job().launch().interactive() != null;
+    Narrator narrator = Narrator.start(client, id, interactive);
     try (OutputPrinter printer = new OutputPrinter(submission.job().spec().count() > 1, label)) {
-      client.followOutput(id, Query.NONE, printer);
+      if (interactive) {
+        converse(client, id);
+      } else {
+        client.followOutput(id, Query.NONE, printer);
+      }
     } catch (Failure unwritable) {
       client.cancel(id);
       throw unwritable;
@@ -56,6 +74,19 @@ public final class RunCommand implements Callable<Integer> {
     JobStatus job = client.awaitEnd(id, _ -> {});
     narrator.finish(job);
     return exitCode(job);
+  }
+
+  /** The job's status has the exit code, and says why if the task never got its terminal. */
+  private static void converse(Client client, String id) {
+    if (client.awaitStart(id).startedAt() != null) {
+      try {
+        new Conversation(RemoteTerminal.ofJob(client, id), true, () -> client.cancel(id)).hold();
+      } catch (ApiException e) {
+        if (e.problem().status() != HttpURLConnection.HTTP_GONE) {
+          throw e;
+        }
+      }
+    }
   }
 
   /** The first signal may come before the job has an id, and then waits for it. */

@@ -2,6 +2,7 @@ package dev.allot.cli.jobs;
 
 import dev.allot.api.wire.Forecast;
 import dev.allot.cli.cluster.Reports;
+import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.Terminal;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -39,6 +40,9 @@ public final class SubmitCommand implements Runnable {
   @Override
   public void run() {
     Submission submission = Submission.prepare(options, /* attached= */ false);
+    if (submission.job().launch().interactive() != null) {
+      throw Failure.badInput("an interactive job needs a user at its terminal; use 'allot run'");
+    }
     if (dryRun) {
       Forecast forecast = submission.forecast();
       Terminal.warn(forecast.warnings());

@@ -3,7 +3,9 @@ package dev.allot.cli.serve;
 import dev.allot.agent.AgentConfig;
 import dev.allot.agent.Gpus;
 import dev.allot.agent.Machine;
+import dev.allot.agent.Podman;
 import dev.allot.agent.supervisor.Thresholds;
+import dev.allot.api.agent.Launch;
 import dev.allot.api.format.Amounts;
 import dev.allot.api.format.Fields;
 import dev.allot.api.format.Mapping;
@@ -108,6 +110,9 @@ final class NodeOptions {
     Map<String, String> allLabels =
         new HashMap<>(Fields.labels(Pairs.over(Mapping.empty(), "--label", labels)));
     gpus.model().ifPresent(model -> allLabels.putIfAbsent(Gpus.MODEL_LABEL, model));
+    if (Podman.find().isPresent()) {
+      allLabels.putIfAbsent(Launch.PODMAN_LABEL, "true");
+    }
     String node = Fields.nodeName(Value.of("--name", name == null ? Machine.name() : name));
     return new AgentConfig(
         data,

@@ -30,7 +30,30 @@ public final class Signals {
 
   /** Runs the action on a new thread at each INT, TERM or HUP that the process does not ignore. */
   public static void onStop(Runnable action) {
+    Runnable once = withoutEchoes(action);
+    List.of("INT", "TERM", "HUP").forEach(name -> on(name, once));
+  }
+
+  /** Takes INT over from {@link #onStop}. */
+  public static void onInterrupt(Runnable action) {
+    on("INT", withoutEchoes(action));
+  }
+
+  public static void onResize(Runnable action) {
+    on("WINCH", action);
+  }
+
+  private static Runnable withoutEchoes(Runnable action) {
     AtomicLong last = new AtomicLong(System.nanoTime() - ECHO.toNanos());
+    return () -> {
+      long now = System.nanoTime();
+      if (now - last.getAndSet(now) >= ECHO.toNanos()) {
+        action.run();
+      }
+    };
+  }
+
+  private static void on(String name, Runnable action) {
     // By reflection, because javac warns of sun.misc.Signal and the warning cannot be suppressed.
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
@@ -40,17 +63,12 @@ public final class Signals {
               Signals.class.getClassLoader(),
               new Class<?>[] {handler},
               (_, _, _) -> {
-                long now = System.nanoTime();
-                if (now - last.getAndSet(now) >= ECHO.toNanos()) {
-                  action.run();
-                }
+                action.run();
                 return null;
               });
-      for (String name : List.of("INT", "TERM", "HUP")) {
-        signal
-            .getMethod("handle", signal, handler)
-            .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
-      }
+      signal
+          .getMethod("handle", signal, handler)
+          .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("this Java runtime lacks the module jdk.unsupported", e);
     }

@@ -19,7 +19,14 @@ import java.util.function.Function;
 public final class Terminal {
   private static final FileOutputStream OUT = new FileOutputStream(FileDescriptor.out);
 
+  /** Whether the screen is in raw mode, where a line end does not return the cursor. */
+  private static volatile boolean raw;
+
   private Terminal() {}
+
+  static void setRaw(boolean isRaw) {
+    raw = isRaw;
+  }
 
   public static void print(String line) {
     print(List.of(line));
@@ -48,7 +55,8 @@ public final class Terminal {
   }
 
   public static void note(String line) {
-    writeErr(("allot: " + Texts.printable(line) + "\n").getBytes(UTF_8));
+    String note = "allot: " + Texts.printable(line);
+    writeErr((raw ? "\r\n" + note + "\r\n" : note + "\n").getBytes(UTF_8));
   }
 
   public static void warn(List<String> warnings) {

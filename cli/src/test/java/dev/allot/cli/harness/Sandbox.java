@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -35,6 +36,7 @@ public final class Sandbox implements AutoCloseable {
 
   private final Path root;
   private final List<Process> started = new ArrayList<>();
+  private final Map<String, String> exported = new HashMap<>();
   private volatile Endpoint endpoint;
 
   public Sandbox() throws IOException {
@@ -70,6 +72,11 @@ public final class Sandbox implements AutoCloseable {
   /** The temporary directory of the commands. */
   public Path tmp() {
     return root.resolve("tmp");
+  }
+
+  /** Sets a variable for every later command. */
+  public void export(String name, String value) {
+    exported.put(name, value);
   }
 
   public void write(String name, String text) throws IOException {
@@ -185,6 +192,7 @@ public final class Sandbox implements AutoCloseable {
     environment.put("JAVA25_HOME", System.getProperty("java.home"));
     environment.put("XDG_STATE_HOME", root.resolve("state").toString());
     environment.put("ALLOT_JAVA_OPTS", "-Djava.io.tmpdir=" + tmp());
+    environment.putAll(exported);
     environment.putAll(variables);
     started.add(builder.start());
     return new Running(started.getLast(), out, err);

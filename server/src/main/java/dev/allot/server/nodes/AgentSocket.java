@@ -66,6 +66,7 @@ public final class AgentSocket {
           greet(session, hello);
         }
         case ToServer.Heartbeat _ -> session.send(new ToAgent.Heartbeat());
+        case ToServer.TerminalAnswered answered -> session.answerTerminalCall(answered);
         case ToServer.LogChunk chunk -> session.answerLogRead(chunk);
         case ToServer.Measured measured ->
             session.usages.put(measured.attempt(), checked(measured.usage()));

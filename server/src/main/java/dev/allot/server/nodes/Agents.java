@@ -6,6 +6,8 @@ import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
 import dev.allot.api.isolation.Isolation;
 import dev.allot.api.isolation.Usage;
+import dev.allot.api.terminal.TerminalAnswer;
+import dev.allot.api.terminal.TerminalCall;
 import dev.allot.core.Refusal;
 import dev.allot.core.Scheduler;
 import dev.allot.core.job.AttemptId;
@@ -22,12 +24,14 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The server's end of {@link dev.allot.api.agent the agent protocol}. What agents say waits here
  * until a turn commits it, so a failed turn loses none of it. Only {@link #readLog}, {@link
- * #usage}, {@link #isolation} and {@link #firstJoin} may be used off the loop.
+ * #callTerminal}, {@link #usage}, {@link #isolation} and {@link #firstJoin} may be used off the
+ * loop.
  */
 public final class Agents implements Participant {
   /** Something that an agent said about an attempt. */
@@ -71,10 +75,21 @@ public final class Agents implements Participant {
   /** One chunk of a log, or a failure if the node's agent cannot be asked. */
   public CompletableFuture<ToServer.LogChunk> readLog(
       String node, AttemptId attempt, long cursor, boolean follow) {
+    return ask(node, session -> session.readLog(attempt, cursor, follow));
+  }
+
+  /** A terminal's answer, or a failure if the node's agent cannot be asked. */
+  public CompletableFuture<TerminalAnswer> callTerminal(
+      String node, AttemptId attempt, String name, TerminalCall call) {
+    return ask(node, session -> session.callTerminal(attempt, name, call));
+  }
+
+  private <T> CompletableFuture<T> ask(
+      String node, Function<Session, CompletableFuture<T>> question) {
     Session session = sessions.get(node);
     return session == null
         ? CompletableFuture.failedFuture(new IOException(node + " is not connected"))
-        : session.readLog(attempt, cursor, follow);
+        : question.apply(session);
   }
 
   /** What a running attempt was last measured to use, if its node's agent has said. */

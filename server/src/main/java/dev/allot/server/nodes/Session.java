@@ -5,6 +5,8 @@ import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
 import dev.allot.api.isolation.Isolation;
 import dev.allot.api.isolation.Usage;
+import dev.allot.api.terminal.TerminalAnswer;
+import dev.allot.api.terminal.TerminalCall;
 import dev.allot.core.Millis;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.resource.Resources;
@@ -16,7 +18,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.jetty.websocket.api.Callback;
 import org.eclipse.jetty.websocket.api.StatusCode;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +34,10 @@ final class Session {
   private final org.eclipse.jetty.websocket.api.Session socket;
   private final ConcurrentLinkedQueue<ToAgent> outbox = new ConcurrentLinkedQueue<>();
   private final Bell bell = new Bell();
-  private final Map<Long, CompletableFuture<ToServer.LogChunk>> logReads =
-      new ConcurrentHashMap<>();
-  private final AtomicLong lastLogRead = new AtomicLong();
+  private final Questions<ToServer.LogChunk> logReads =
+      new Questions<>(Protocol.LOG_WAIT_MILLIS + SILENCE_MILLIS);
+  private final Questions<TerminalAnswer> terminalCalls =
+      new Questions<>(TerminalCall.WAIT_MILLIS + SILENCE_MILLIS);
   private volatile long lastHeard = System.nanoTime();
   private volatile boolean closing;
 
@@ -65,7 +67,8 @@ final class Session {
                 socket.disconnect();
               } finally {
                 closing = true;
-                logReads.values().forEach(read -> read.cancel(false));
+                logReads.cancelAll();
+                terminalCalls.cancelAll();
                 whenClosed.run();
               }
             });
@@ -105,27 +108,22 @@ final class Session {
     lastHeard = System.nanoTime();
   }
 
-  /** The agent's answer; it fails if the connection ends or the agent never answers. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The stage only tidies up.
   CompletableFuture<ToServer.LogChunk> readLog(AttemptId attempt, long cursor, boolean follow) {
-    long request = lastLogRead.incrementAndGet();
-    CompletableFuture<ToServer.LogChunk> answer = new CompletableFuture<>();
-    logReads.put(request, answer);
-    answer
-        .orTimeout(Protocol.LOG_WAIT_MILLIS + SILENCE_MILLIS, TimeUnit.MILLISECONDS)
-        .whenComplete((_, _) -> logReads.remove(request));
-    send(new ToAgent.ReadLog(request, attempt, cursor, follow));
-    if (closing) {
-      answer.cancel(false);
-    }
-    return answer;
+    return logReads.ask(request -> send(new ToAgent.ReadLog(request, attempt, cursor, follow)));
   }
 
   void answerLogRead(ToServer.LogChunk chunk) {
-    CompletableFuture<ToServer.LogChunk> answer = logReads.get(chunk.request());
-    if (answer != null) {
-      answer.complete(chunk);
-    }
+    logReads.answer(chunk.request(), chunk);
+  }
+
+  CompletableFuture<TerminalAnswer> callTerminal(
+      AttemptId attempt, String name, TerminalCall call) {
+    return terminalCalls.ask(
+        request -> send(new ToAgent.CallTerminal(request, attempt, name, call)));
+  }
+
+  void answerTerminalCall(ToServer.TerminalAnswered answered) {
+    terminalCalls.answer(answered.request(), answered.answer());
   }
 
   private void sendUntilClosed() throws ExecutionException, TimeoutException, InterruptedException {

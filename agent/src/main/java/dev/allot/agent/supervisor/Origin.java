@@ -1,0 +1,11 @@
+package dev.allot.agent.supervisor;
+
+import dev.allot.agent.linux.Account;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a task was started as, which {@code exec} starts further commands beside.
+ *
+ * @param account null for the agent's own
+ */
+record Origin(Invocation invocation, @Nullable Account account, @Nullable Container container) {}
