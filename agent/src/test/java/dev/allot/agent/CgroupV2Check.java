@@ -138,7 +138,7 @@ final class CgroupV2Check {
   }
 
   private static String hold(int mebibytes) {
-    return "dd if=/dev/zero bs=" + mebibytes + "M count=1 | sleep 600";
+    return "dd if=/dev/zero bs=" + mebibytes + "M count=1 iflag=fullblock | sleep 600";
   }
 
   private Exit exit(AttemptId attempt) {

@@ -24,7 +24,7 @@ class LendingIT {
   @BeforeAll
   static void up() throws IOException {
     box = new Sandbox();
-    box.up("--resources", "memory=400Mi", "--stall-threshold", "1", "--min-free-memory", "0");
+    box.up("--resources", "memory=400Mi,gpu=1", "--stall-threshold", "1", "--min-free-memory", "0");
     client = box.client();
   }
 
@@ -63,8 +63,11 @@ class LendingIT {
         .says("out of memory: its limit was 32Mi");
   }
 
-  @Test
-  void wrongOptionsAreNamed() throws IOException {
+  @Test void onlyATaskThatAsksForAGpuSeesOne() throws IOException {
+assertThat(box.allot("run", "--gpu", "0.5", "printenv", "CUDA_VISIBLE_DEVICES").result()).matches("0|GPU-.*");
+assertThat(box.allot("run", "printenv", "CUDA_VISIBLE_DEVICES").result()).isEmpty(); }
+
+@Test void wrongOptionsAreNamed() throws IOException {
     box.allot("up", "--isolation", "cgroups").exits(2).says("--isolation");
     box.allot("up", "--resources", "gpu=1.5").exits(2).says("whole number of GPUs");
   }
