@@ -39,7 +39,7 @@ class LendingIT {
             HOLD.formatted(150, "lent"), "tier: revocable", "resources: {cpu: 1, memory: 200Mi}");
     box.awaitLine("lent");
     assertThat(box.allot("nodes").result())
-        .containsPattern("cpu=1/\\S+,memory=200Mi/\\S+ +(cgroup v[12]|watched)");
+        .containsPattern("cpu=1/\\S+,memory=200Mi/\\S+ +(cgroup_v[12]|watched)");
 
     box.write("go", "");
     Sandbox.await().until(() -> attempts(guest).getFirst().outcome() == Outcome.PREEMPTED);
@@ -63,11 +63,15 @@ class LendingIT {
         .says("out of memory: its limit was 32Mi");
   }
 
-  @Test void onlyATaskThatAsksForAGpuSeesOne() throws IOException {
-assertThat(box.allot("run", "--gpu", "0.5", "printenv", "CUDA_VISIBLE_DEVICES").result()).matches("0|GPU-.*");
-assertThat(box.allot("run", "printenv", "CUDA_VISIBLE_DEVICES").result()).isEmpty(); }
+  @Test
+  void onlyATaskThatAsksForAGpuSeesOne() throws IOException {
+    assertThat(box.allot("run", "--gpu", "0.5", "printenv", "CUDA_VISIBLE_DEVICES").result())
+        .matches("0|GPU-.*");
+    assertThat(box.allot("run", "printenv", "CUDA_VISIBLE_DEVICES").result()).isEmpty();
+  }
 
-@Test void wrongOptionsAreNamed() throws IOException {
+  @Test
+  void wrongOptionsAreNamed() throws IOException {
     box.allot("up", "--isolation", "cgroups").exits(2).says("--isolation");
     box.allot("up", "--resources", "gpu=1.5").exits(2).says("whole number of GPUs");
   }
