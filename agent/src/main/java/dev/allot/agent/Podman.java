@@ -55,14 +55,15 @@ public final class Podman {
 
   /** {@code gpus} is the task's {@link Gpus#VISIBLE}. */
   ContainerPlan plan(String image, Terms terms, String directory, String gpus) {
-    List<String> podman = new ArrayList<>(List.of(program, "--cgroup-manager=cgroupfs"));
+    boolean unified = Files.exists(Path.of("/sys/fs/cgroup/cgroup.controllers"));
+    // On version 1 only runc keeps a container in the task's cgroups, given a relative path.
+    String runtime = unified ? "crun" : "runc";
+    List<String> podman = List.of(program, "--cgroup-manager=cgroupfs", "--runtime=" + runtime);
     List<String> options = new ArrayList<>(ALWAYS);
-    if (Files.exists(Path.of("/sys/fs/cgroup/cgroup.controllers"))) {
-      podman.add("--runtime=crun");
+    if (unified) {
       options.add("--cgroups=disabled");
     } else {
-      // On version 1 only runc keeps a container in the task's cgroups, given a relative path.
-      podman.add("--runtime=runc");
+
       options.add("--cgroups=no-conmon");
       if (Account.isRoot() && terms.account() == null) {
         options.addAll(List.of("--cgroup-parent=.", "--pids-limit=-1"));
@@ -81,7 +82,7 @@ public final class Podman {
         .splitAsStream(gpus)
         .filter(gpu -> gpu.startsWith("GPU-"))
         .forEach(uuid -> options.add("--device=nvidia.com/gpu=" + uuid));
-    return new ContainerPlan(podman, environment(terms), options, image);
+    return new ContainerPlan(podman, runtime, environment(terms), options, image);
   }
 
   private static List<String> environment(Terms terms) {

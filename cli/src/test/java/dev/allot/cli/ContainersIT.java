@@ -66,6 +66,8 @@ class ContainersIT {
     String files = "find " + box.data() + " -path '*/containers/*'";
     Sandbox.await().untilAsserted(() -> assertThat(box.shell(files).result()).isEmpty());
     assertThat(box.shell("podman ps -aq --external").result()).isEmpty();
+    assertThat(box.shell("runc list; crun list; true").result())
+        .doesNotContain(box.data().getParent().toString());
   }
 
   @Test
@@ -167,14 +169,14 @@ class ContainersIT {
   }
 
   @Test
-  void aMissingImageAndAMissingPodmanAreExplained() throws IOException {
+  void aMissingImageAndAClusterWithoutPodmanAreExplained() throws IOException {
     box.allot("run", "--image", "localhost/absent", "true").exits(125).says("image not known");
     try (Sandbox plain = new Sandbox()) {
       plain.up("--label", "podman=false");
 
       String id = plain.submit("true", IMAGE);
 
-      assertThat(plain.allot("why", id).result()).contains("lacks the label podman=true");
+      assertThat(plain.client().why(id).toString()).contains("lacks the label podman=true");
     }
   }
 

@@ -23,8 +23,22 @@ import java.util.stream.Collectors;
 record Container(String name, ContainerPlan plan, Path directory) {
   static final String VARIABLES_FILE = "variables";
 
+  static final String ID_FILE = "id";
+
   /** Podman's monitor makes it when the kernel has killed in the container for want of memory. */
   static final String OUT_OF_MEMORY_FILE = "oom";
+
+  /**
+   * Podman may drop a container whose monitor was killed without telling the runtime, which would
+   * keep its state and its cgroups. Its first try also fails if it finds the container dead in
+   * mid-kill. The script reads the id, since the file is the account's to change.
+   */
+  private static final String REMOVAL =
+      """
+      id=$(cat "$1" 2>/dev/null); runtime=$2; shift 2
+      { "$@" || "$@" || { sleep 1; "$@"; }; } >/dev/null || exit
+      [ -z "$id" ] || "$runtime" delete --force "$id" 2>/dev/null || true
+      """;
 
   private static final Pattern FITS_A_LINE = Pattern.compile("[\\w.-]+=[^\r\n]*");
   private static final int LONGEST_LINE_BYTES = 60_000;
@@ -42,6 +56,7 @@ record Container(String name, ContainerPlan plan, Path directory) {
 
   Invocation run(Invocation task, boolean onPty) {
     List<String> command = podman("run", "--rm", "--name=" + name, "--env-file=" + VARIABLES_FILE);
+    command.add("--cidfile=" + directory.resolve(ID_FILE));
     command.addAll(plan.options());
     command.addAll(
         onPty
@@ -69,7 +84,10 @@ record Container(String name, ContainerPlan plan, Path directory) {
   }
 
   Invocation removal() {
-    List<String> command = podman("rm", "--force", "--ignore", "--volumes", "--time=0", "--", name);
+    String id = directory.resolve(ID_FILE).toString();
+    List<String> command =
+        new ArrayList<>(List.of("/bin/sh", "-c", REMOVAL, "sh", id, plan.runtime()));
+    command.addAll(podman("rm", "--force", "--ignore", "--volumes", "--time=0", "--", name));
     return new Invocation(command, "/", plan.environment())
         .beside(command, List.of(Marker.NAME + "=" + Marker.NO_TASK));
   }

@@ -81,9 +81,7 @@ final class Containers {
       return;
     }
     Container container = gone.container();
-    for (String name : List.of(Container.VARIABLES_FILE, Container.OUT_OF_MEMORY_FILE, "")) {
-      container.directory().resolve(name).toFile().delete();
-    }
+    container.directory().resolve(Container.VARIABLES_FILE).toFile().delete();
     try {
       tasks.runAside(
           container.removal(), gone.terms().account(), code -> removed(attempt, container, code));
@@ -96,6 +94,9 @@ final class Containers {
   private void removed(AttemptId attempt, Container container, int code) {
     removing.remove(attempt);
     if (code == 0) {
+      for (String name : List.of(Container.ID_FILE, Container.OUT_OF_MEMORY_FILE, "")) {
+        container.directory().resolve(name).toFile().delete();
+      }
       noteOf(attempt).toFile().delete();
     } else {
       reports.accept(
