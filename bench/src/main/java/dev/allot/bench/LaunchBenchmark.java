@@ -1,6 +1,6 @@
 package dev.allot.bench;
 
-import dev.allot.core.job.JobState;
+import dev.allot.api.wire.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ final class LaunchBenchmark {
 
   public static void main(String[] args) throws IOException {
     for (String mode : List.of("none", "auto")) {
-      try (LocalAllot allot = new LocalAllot("--isolation", mode, "--resources", "cpu=16")) {
+      try (LiveCluster allot = new LiveCluster("--isolation", mode, "--resources", "cpu=16")) {
         String kind = String.valueOf(allot.client().nodes().nodes().getFirst().isolation());
         run(allot, TASKS);
         MachineTime before = MachineTime.sinceBoot();
@@ -27,20 +27,16 @@ final class LaunchBenchmark {
     }
   }
 
-  private static double run(LocalAllot allot, int tasks) {
-    Map<String, Object> job =
-        Map.of(
-            "command",
-            List.of("/bin/true"),
-            "count",
-            tasks,
-            "resources",
-            Map.of("cpu", 1, "memory", "32Mi"));
-    return Timings.millisOf(
-        () -> {
-          if (allot.client().awaitEnd(allot.submit(job), _ -> {}).state() != JobState.SUCCEEDED) {
-            throw new IllegalStateException("a task failed");
-          }
-        });
+  private static double run(LiveCluster allot, int tasks) {
+    String job =
+        Json.text(
+            Map.of(
+                "command",
+                List.of("/bin/true"),
+                "count",
+                tasks,
+                "resources",
+                Map.of("cpu", 1, "memory", "32Mi")));
+    return Timings.millisOf(() -> allot.awaitSuccess(allot.submit(job)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.allot.bench;
 
+import dev.allot.api.wire.Json;
 import dev.allot.api.wire.NodeStatus;
 import dev.allot.core.resource.Resources;
 import java.io.EOFException;
@@ -31,19 +32,19 @@ final class LendingBenchmark {
     Spells alone = new Spells();
     Spells beside = new Spells();
     List<Double> startMillis = new ArrayList<>();
-    try (LocalAllot allot = new LocalAllot();
+    try (LiveCluster allot = new LiveCluster();
         ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       NodeStatus node = allot.client().nodes().nodes().getFirst();
       long cpus = node.resources().get(Resources.CPU) / 1000;
       System.out.println(cpus + " CPUs, isolation " + node.isolation());
-      allot.submit(service(node.resources(), listener.getLocalPort()));
+      allot.submit(Json.text(service(node.resources(), listener.getLocalPort())));
       listener.setSoTimeout(PATIENCE_MILLIS);
       try (Socket service = listener.accept()) {
         service.setTcpNoDelay(true);
         new Spells().measure(service, WARM_UP_SECONDS);
         for (int round = 0; round < ROUNDS; round++) {
           alone.measure(service, seconds);
-          String batch = allot.submit(revocable(cpus));
+          String batch = allot.submit(Json.text(revocable(cpus)));
           startMillis.add(Timings.millisOf(() -> awaitRunning(allot, batch, cpus)));
           new Spells().measure(service, 1);
           beside.measure(service, seconds);
@@ -86,7 +87,7 @@ final class LendingBenchmark {
         Map.of("cpu", "0.5", "memory", "32Mi"));
   }
 
-  private static void awaitRunning(LocalAllot allot, String job, long tasks) {
+  private static void awaitRunning(LiveCluster allot, String job, long tasks) {
     long deadline = System.currentTimeMillis() + PATIENCE_MILLIS;
     while (allot.client().job(job).tasks().running() < tasks) {
       if (System.currentTimeMillis() > deadline) {
