@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Times what users wait for, through HTTP and the CLI, on a real server, store and agent. */
 public final class LiveBenchmark {
-  private static final String TRUE = "{\"command\": [\"/bin/true\"], \"count\": %d}";
+  private static final String TRUE = "{\"command\": [\"/bin/true\"]}";
   private static final String UNPLACEABLE =
       "{\"command\": [\"/bin/true\"], \"queue\": \"%s\", \"resources\": {\"cpu\": 64}}";
 
@@ -27,14 +27,10 @@ public final class LiveBenchmark {
 
   public static void main(String[] arguments) throws IOException {
     coldStart();
-    try (LiveCluster cluster = new LiveCluster("--resources", "cpu=8", "--isolation", "none")) {
+    try (LiveCluster cluster = new LiveCluster("--resources", "cpu=8")) {
       commands(cluster, "");
-      tasks(cluster, "without isolation");
       startDelays(cluster);
       manyJobs(cluster);
-    }
-    try (LiveCluster cluster = new LiveCluster("--resources", "cpu=8")) {
-      tasks(cluster, "with the default isolation");
     }
   }
 
@@ -47,7 +43,7 @@ public final class LiveBenchmark {
             () -> {
               long start = System.nanoTime();
               try (LiveCluster cluster = new LiveCluster("--resources", "cpu=8")) {
-                cluster.awaitSuccess(cluster.submit(TRUE.formatted(1)));
+                cluster.awaitSuccess(cluster.submit(TRUE));
                 double taken = (System.nanoTime() - start) / 1e6;
                 memory.add(cluster.residentBytes());
                 return taken;
@@ -68,18 +64,6 @@ public final class LiveBenchmark {
           Timings.median(2, 9, () -> Timings.millisOf(() -> cluster.command(words))),
           "ms");
     }
-  }
-
-  private static void tasks(LiveCluster cluster, String how) {
-    int count = 3_000;
-    double millis =
-        Timings.median(
-            2,
-            3,
-            () ->
-                Timings.millisOf(
-                    () -> cluster.awaitSuccess(cluster.submit(TRUE.formatted(count)))));
-    Timings.print("/bin/true on 8 slots, " + how, count / millis * 1000, "tasks/s");
   }
 
   private static void startDelays(LiveCluster cluster) {

@@ -4,6 +4,7 @@ import dev.allot.api.client.ApiException;
 import dev.allot.api.client.UnreachableException;
 import dev.allot.api.format.InputException;
 import dev.allot.api.format.Texts;
+import dev.allot.api.wire.Json;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.Terminal;
 import dev.allot.core.text.Suggestions;
@@ -73,6 +74,8 @@ public final class Allot {
         yield 0;
       }
       default -> {
+        // Jackson takes about as long to get ready as the command line takes to parse.
+        Thread.ofPlatform().daemon().start(Json::warmUp);
         CommandLine command = new CommandLine(Commands.create(name));
         command.setCommandName("allot " + name);
         yield configure(command).execute(rest.toArray(String[]::new));

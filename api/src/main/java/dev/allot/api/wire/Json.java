@@ -28,6 +28,11 @@ public final class Json {
 
   private Json() {}
 
+  /** Loads most of what reading any reply needs. */
+  public static void warmUp() {
+    MAPPER.readerFor(JobStatus.class);
+  }
+
   /** One line, with no line end. */
   public static String text(Object value) {
     return new String(bytes(value), UTF_8);
