@@ -131,12 +131,14 @@ final class CgroupV2Check {
                 "",
                 15,
                 false,
-                false)));
+                false,
+                null,
+                null)));
     return attempt;
   }
 
   private static String hold(int mebibytes) {
-    return "dd if=/dev/zero bs=" + mebibytes + "M count=1 | sleep 600";
+    return "dd if=/dev/zero bs=" + mebibytes + "M count=1 iflag=fullblock | sleep 600";
   }
 
   private Exit exit(AttemptId attempt) {

@@ -24,7 +24,7 @@ class LendingIT {
   @BeforeAll
   static void up() throws IOException {
     box = new Sandbox();
-    box.up("--resources", "memory=400Mi", "--stall-threshold", "1", "--min-free-memory", "0");
+    box.up("--resources", "memory=400Mi,gpu=1", "--stall-threshold", "1", "--min-free-memory", "0");
     client = box.client();
   }
 
@@ -39,7 +39,7 @@ class LendingIT {
             HOLD.formatted(150, "lent"), "tier: revocable", "resources: {cpu: 1, memory: 200Mi}");
     box.awaitLine("lent");
     assertThat(box.allot("nodes").result())
-        .containsPattern("cpu=1/\\S+,memory=200Mi/\\S+ +(cgroup v[12]|watched)");
+        .containsPattern("cpu=1/\\S+,memory=200Mi/\\S+ +(cgroup_v[12]|watched)");
 
     box.write("go", "");
     Sandbox.await().until(() -> attempts(guest).getFirst().outcome() == Outcome.PREEMPTED);
@@ -61,6 +61,13 @@ class LendingIT {
     box.allot("run", "--memory", "32Mi", "--", "sh", "-c", HOLD.formatted(64, "over"))
         .exits(137)
         .says("out of memory: its limit was 32Mi");
+  }
+
+  @Test
+  void onlyATaskThatAsksForAGpuSeesOne() throws IOException {
+    assertThat(box.allot("run", "--gpu", "0.5", "printenv", "CUDA_VISIBLE_DEVICES").result())
+        .matches("0|GPU-.*");
+    assertThat(box.allot("run", "printenv", "CUDA_VISIBLE_DEVICES").result()).isEmpty();
   }
 
   @Test

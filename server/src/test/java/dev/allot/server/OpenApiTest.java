@@ -11,6 +11,8 @@ import dev.allot.api.format.Mapping;
 import dev.allot.api.format.QueueFile;
 import dev.allot.api.format.Value;
 import dev.allot.api.format.VolumeFile;
+import dev.allot.api.terminal.Pty;
+import dev.allot.api.terminal.TerminalState;
 import dev.allot.api.wire.AttemptPage;
 import dev.allot.api.wire.EventPage;
 import dev.allot.api.wire.Forecast;
@@ -104,6 +106,8 @@ class OpenApiTest extends ServerFixture {
             PoolList.class,
             OperationPage.class,
             TokenRequest.class,
+            TerminalState.class,
+            Pty.class,
             TokenIssued.class)
         .forEach(this::checkSchema);
     assertThat(at("components/schemas/JobFile/properties").entries().keySet())

@@ -87,6 +87,8 @@ public enum Libc {
   public static final int EACCES = 13;
 
   public static final int EISDIR = 21;
+  public static final int SIGHUP = 1;
+  public static final int SIGINT = 2;
   public static final int SIGKILL = 9;
   public static final int SIGCONT = 18;
   public static final int SIGSTOP = 19;

@@ -4,6 +4,7 @@ import dev.allot.core.event.Event;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.JobState;
 import dev.allot.core.storage.Volume;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param seq its place in a server's history
  * @param name the job's, on {@code submitted} and {@code rejected}, or a volume's
  * @param reason of a preemption, a stop, or a plan's end
+ * @param grace from a notice to the kill
  * @param state of a job that ended
  */
 public record EventLine(
@@ -30,6 +32,7 @@ public record EventLine(
     @Nullable String reason,
     @Nullable String forJob,
     @Nullable Integer forTask,
+    @Nullable Duration grace,
     @Nullable JobState state,
     @Nullable Integer exitCode,
     @Nullable String detail) {
@@ -102,6 +105,7 @@ public record EventLine(
         line.reason = Json.name(notice.reason());
         line.forJob = label.apply(notice.forJob());
         line.forTask = notice.forTask();
+        line.grace = Duration.ofMillis(notice.killAt() - notice.at());
         yield line.as("preempting");
       }
       case Event.Evicted eviction -> {
@@ -112,6 +116,7 @@ public record EventLine(
       }
       case Event.Stopping stop -> {
         line.reason = Json.name(stop.cause());
+        line.grace = Duration.ofMillis(stop.killAt() - stop.at());
         yield line.as("stopping");
       }
       case Event.Stuck _ -> line.as("stuck");
@@ -136,7 +141,7 @@ public record EventLine(
   public EventLine numbered(long number) {
     return new EventLine(
         number, t, type, job, task, attempt, node, name, queue, plan, reason, forJob, forTask,
-        state, exitCode, detail);
+        grace, state, exitCode, detail);
   }
 
   private static final class Draft {
@@ -151,6 +156,7 @@ public record EventLine(
     @Nullable String reason;
     @Nullable String forJob;
     @Nullable Integer forTask;
+    @Nullable Duration grace;
     @Nullable JobState state;
     @Nullable Integer exitCode;
     @Nullable String detail;
@@ -174,6 +180,7 @@ public record EventLine(
           reason,
           forJob,
           forTask,
+          grace,
           state,
           exitCode,
           detail);

@@ -78,6 +78,7 @@ public final class AgentSocket {
           Operation.Status status = StorageReports.checked(ended);
           tellStorage(session, (storage, node) -> storage.reported(node, ended.provider(), status));
         }
+        case ToServer.TerminalAnswered answered -> session.answerTerminalCall(answered);
         case ToServer.LogChunk chunk -> session.answerLogRead(chunk);
         case ToServer.Measured measured ->
             session.usages.put(measured.attempt(), checked(measured.usage()));
