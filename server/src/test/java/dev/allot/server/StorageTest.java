@@ -214,7 +214,10 @@ class StorageTest extends ServerFixture {
   void forceForgetsAVolumeWhoseNodeIsGone() throws InterruptedException {
     create("name: data, size: 1Gi");
     provider.expect(RESERVE);
+    destroy("data");
     disconnect(provider.agent, "a");
+    destroy("data").as(VolumeStatus.class);
+    assertThat(names("")).containsExactly("data");
 
     destroy("data?force").as(VolumeStatus.class);
     assertThat(names("")).isEmpty();

@@ -3,7 +3,9 @@ package dev.allot.cli.storage;
 import dev.allot.api.client.ApiException;
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Query;
+import dev.allot.api.client.UnreachableException;
 import dev.allot.api.format.Value;
+import dev.allot.api.format.VolumeFile;
 import dev.allot.api.wire.VolumeStatus;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.Terminal;
@@ -15,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import picocli.CommandLine.Option;
 
 /** Waits while the server makes or destroys a volume, also through a restart of the server. */
@@ -35,7 +38,17 @@ final class Completion {
     patience = Value.of("--timeout", timeout).durationOrNever();
   }
 
-  VolumeStatus awaitReady(Client client, VolumeStatus accepted) {
+  VolumeStatus create(Client client, VolumeFile wanted) {
+    VolumeStatus accepted =
+        persist(
+            client,
+            () -> client.createVolume(wanted),
+            () ->
+                find(client, wanted.name())
+                    .filter(found -> found.queue().equals(wanted.queue()))
+                    .filter(found -> found.size() == wanted.bytes())
+                    .filter(found -> found.block() == wanted.block())
+                    .orElseGet(() -> client.createVolume(wanted)));
     return awaitChange(client, accepted, Volume.State.CREATING)
         .filter(volume -> volume.state() == Volume.State.READY)
         .orElseThrow(
@@ -44,8 +57,24 @@ final class Completion {
                     "volume " + accepted.name() + " was not made: " + cause(client, accepted)));
   }
 
-  void awaitGone(Client client, VolumeStatus accepted) {
-    awaitChange(client, accepted, Volume.State.DESTROYING);
+  void destroy(Client client, String name, boolean force) {
+    persist(
+            client,
+            () -> Optional.of(client.destroyVolume(name, force)),
+            () -> find(client, name).map(_ -> client.destroyVolume(name, force)))
+        .ifPresent(accepted -> awaitChange(client, accepted, Volume.State.DESTROYING));
+  }
+
+  /** Makes a request, and finds out what became of it if the answer is lost. */
+  private static <T> T persist(Client client, Supplier<T> request, Supplier<T> inDoubt) {
+    try {
+      return request.get();
+    } catch (UnreachableException e) {
+      if (!e.maybeDelivered()) {
+        throw e;
+      }
+      return client.patiently(inDoubt);
+    }
   }
 
   /** The volume once it has left a state, or nothing if it is gone. */
@@ -53,7 +82,11 @@ final class Completion {
     long start = System.nanoTime();
     String said = null;
     while (true) {
-      Optional<VolumeStatus> found = client.patiently(() -> find(client, first));
+      Optional<VolumeStatus> found =
+          client
+              .patiently(() -> find(client, first.name()))
+              // A later volume of the same name is not this one.
+              .filter(volume -> volume.createdAt().equals(first.createdAt()));
       if (found.isEmpty() || found.get().state() != from) {
         return found;
       }
@@ -75,11 +108,9 @@ final class Completion {
     }
   }
 
-  /** A later volume of the same name is not this one. */
-  private static Optional<VolumeStatus> find(Client client, VolumeStatus first) {
+  private static Optional<VolumeStatus> find(Client client, String name) {
     try {
-      return Optional.of(client.volume(first.name()))
-          .filter(volume -> volume.createdAt().equals(first.createdAt()));
+      return Optional.of(client.volume(name));
     } catch (ApiException e) {
       if (e.problem().status() == HttpURLConnection.HTTP_NOT_FOUND) {
         return Optional.empty();

@@ -83,10 +83,9 @@ public final class VolumeCommand {
       VolumeFile wanted = input.checked(() -> VolumeFile.read(input.content()));
       completion.begin();
       Client client = Connection.open();
-      VolumeStatus accepted = input.checked(() -> client.createVolume(wanted));
       Terminal.show(
           json,
-          completion.awaitReady(client, accepted),
+          input.checked(() -> completion.create(client, wanted)),
           ready ->
               List.of(
                   "volume %s is ready: %s on %s"
@@ -160,8 +159,7 @@ public final class VolumeCommand {
     public void run() {
       VolumeFile.name(name, Value.of("NAME", name));
       completion.begin();
-      Client client = Connection.open();
-      completion.awaitGone(client, client.destroyVolume(name, force));
+      completion.destroy(Connection.open(), name, force);
       Terminal.print("volume " + name + " is gone");
     }
   }

@@ -55,7 +55,8 @@ record Requests(Batch batch, Storage storage) {
     }
     Site site = volume.site();
     boolean absent = site != null && !storage.providers().isReported(site.pool());
-    if (site != null && absent && !force && batch.scheduler().jobsUsing(name).isEmpty()) {
+    boolean begun = status(name).orElseThrow().state() == Volume.State.DESTROYING;
+    if (site != null && absent && !force && !begun && batch.scheduler().jobsUsing(name).isEmpty()) {
       throw conflict(
           ("provider %s on node %s, which has volume '%s', is not connected; if it is gone for"
                   + " good, force forgets the volume and leaves its data there")
@@ -64,7 +65,7 @@ record Requests(Batch batch, Storage storage) {
     batch.scheduler().updateVolume(batch.now(), name, volume.node(), Volume.State.DESTROYING, "");
     storage.change(volume.with(null));
     Optional<VolumeStatus> status = status(name);
-    if (absent) {
+    if (absent && force) {
       forget(volume);
     }
     return status;
