@@ -57,6 +57,11 @@ public record PrivateMount(String name, Kind kind, Path source, long device) {
     return ROOT.resolve(name).resolve(DATA);
   }
 
+  /** For example {@code 7:0}. */
+  public String deviceNumbers() {
+    return (device >> 8 & 0xfff) + ":" + ((device & 0xff) | (device >> 12 & 0xfff00));
+  }
+
   static void addAll(
       List<PrivateMount> mounts, @Nullable Account account, Prelude prelude, Arena arena) {
     if (mounts.isEmpty()) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.allot.agent.linux.EventLoop;
 import dev.allot.agent.linux.KernelFile;
 import dev.allot.agent.linux.Libc;
+import dev.allot.agent.linux.PrivateMount;
 import dev.allot.agent.linux.ProcessInfo;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,10 +55,13 @@ record Container(String name, ContainerPlan plan, Path directory) {
         .collect(Collectors.joining("\n", "", "\n"));
   }
 
-  Invocation run(Invocation task, boolean onPty) {
+  Invocation run(Invocation task, List<PrivateMount> mounts, boolean onPty) {
     List<String> command = podman("run", "--rm", "--name=" + name, "--env-file=" + VARIABLES_FILE);
     command.add("--cidfile=" + directory.resolve(ID_FILE));
     command.addAll(plan.options());
+    mounts.stream()
+        .filter(mount -> mount.kind() == PrivateMount.Kind.DEVICE)
+        .forEach(mount -> command.add("--device-cgroup-rule=b " + mount.deviceNumbers() + " rw"));
     command.addAll(
         onPty
             ? List.of("--interactive", "--tty", "--detach-keys=", "--log-driver=none")

@@ -81,7 +81,7 @@ final class Tasks {
     try {
       pid =
           spawn(
-              container == null ? own : container.run(own, streams != null),
+              container == null ? own : container.run(own, origin.mounts(), streams != null),
               origin,
               enclosure,
               ends -> {

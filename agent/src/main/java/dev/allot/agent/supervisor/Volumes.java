@@ -37,6 +37,12 @@ final class Volumes {
       return mounts;
     }
     Account account = start.terms().account();
+    if (account != null && start.container() != null) {
+      // Podman without root joins a namespace that all the account's containers share.
+      throw new Spawner.Failure(
+          Spawner.Failure.CANNOT_RUN,
+          "cannot attach a volume: a container can have one only under the agent's own account");
+    }
     Map<Path, Path> targets = new LinkedHashMap<>();
     try {
       for (Volume volume : start.terms().volumes()) {
