@@ -1,5 +1,11 @@
 package dev.allot.cli;
 
+import dev.allot.api.client.Endpoint;
+import dev.allot.cli.connect.Connection;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URLConnection;
 import java.time.Duration;
 import java.util.List;
 
@@ -30,13 +36,25 @@ public final class Training {
   private Training() {}
 
   /** Takes the process id of that {@code up}, and stops it so that both caches are made at once. */
-  public static void main(String[] arguments) throws InterruptedException {
+  public static void main(String[] arguments) throws IOException, InterruptedException {
     ProcessHandle server = ProcessHandle.of(Long.parseLong(arguments[0])).orElseThrow();
     while (server.isAlive() && Allot.execute("nodes") != 0) {
       Thread.sleep(Duration.ofMillis(100));
     }
     COMMANDS.forEach(command -> Allot.execute(command.split(" ", -1)));
+    scrapeMetrics();
     server.destroy();
     System.exit(0);
+  }
+
+  private static void scrapeMetrics() throws IOException {
+    Endpoint server = Connection.endpoint().get();
+    for (String path : List.of("/metrics", "/metrics/snapshot", "/vars", "/jmx")) {
+      URLConnection scrape = server.url().resolve(path).toURL().openConnection();
+      scrape.setRequestProperty("Authorization", "Bearer " + server.token());
+      try (InputStream reply = scrape.getInputStream()) {
+        reply.transferTo(OutputStream.nullOutputStream());
+      }
+    }
   }
 }

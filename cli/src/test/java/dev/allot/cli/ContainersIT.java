@@ -75,10 +75,11 @@ class ContainersIT {
     box.allot("volume", "create", "shared", "--size", "16Mi").exits(0);
     box.allot("run", "--image", NAME, "--volume", "shared:v", "sh", "-c", "echo kept > v/note")
         .exits(0);
-    String job = box.allot("submit", "--volume", "shared:v", "sleep", "600").result().strip();
-    Sandbox.await().until(() -> client.job(job).tasks().running() == 1);
+    String job =
+        box.allot("submit", "--volume", "shared:v", "sh", "-c", "echo up > up; sleep 600").result();
+    box.awaitLine("up");
 
-    assertThat(box.allot("exec", job, "--", "cat", "v/note").result()).isEqualTo("kept\n");
+    assertThat(box.allot("exec", job, "--", "cat", "v/note").result()).isEqualTo("kept");
   }
 
   @Test

@@ -57,12 +57,13 @@ class RunIT {
   void theTaskGetsExactlyTheCallersEnvironmentLessTheToken() throws IOException {
     String script =
         """
-        unset LC_ALL; export root=mine ALLOT_TOKEN=%s COPY=%1$s
+        unset LC_ALL CUDA_VISIBLE_DEVICES; export root=mine ALLOT_TOKEN=%s COPY=%1$s
         names() { grep -zv '^\\(ALLOT_[^T]\\|ALLOT_TASK\\|_=\\|SHLVL=\\|USER=\\|LOGNAME=\\)' | sort -z | tr '\\0' '\\n'; }
         diff <(env -0 | names) <($ALLOT run -- env -0 | names) | grep -o '^[<>] [^=]*'
         """
             .formatted(box.endpoint().token());
-    assertThat(box.shell(script).result().lines()).containsExactly("< ALLOT_TOKEN", "< COPY");
+    assertThat(box.shell(script).result().lines())
+        .containsExactlyInAnyOrder("< ALLOT_TOKEN", "< COPY", "> CUDA_VISIBLE_DEVICES");
   }
 
   @Test

@@ -13,7 +13,7 @@ public sealed interface ClaimFinding extends Finding {
   record NoNodeWouldDo() implements ClaimFinding {
     @Override
     public String describe() {
-      return "Preemption cannot help: it would not start even if nothing else were running.";
+      return "Preemption cannot help: other tasks are not what is in the way.";
     }
   }
 
