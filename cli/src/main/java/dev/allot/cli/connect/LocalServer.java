@@ -31,8 +31,11 @@ import java.util.UUID;
 public record LocalServer(URI url, Path data, long precedence) {
   public static final String TOKEN_FILE = "admin.token";
 
-  /** Those that are running, highest precedence first. */
-  static List<LocalServer> running() {
+  /**
+   * Those that are running, highest precedence first. A JVM may try a file's lock only once at a
+   * time.
+   */
+  static synchronized List<LocalServer> running() {
     List<LocalServer> servers = new ArrayList<>();
     for (Path file : announcements()) {
       try (FileChannel channel = FileChannel.open(file)) {
