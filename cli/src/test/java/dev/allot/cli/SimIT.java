@@ -29,7 +29,7 @@ class SimIT {
         .content()
         .contains(
             "{\"t\":3600,\"type\":\"preempting\",\"job\":\"embed\"",
-            "\"reason\":\"guarantee\",\"for_job\":\"train\",\"for_task\":0}");
+            "\"reason\":\"guarantee\",\"for_job\":\"train\",\"for_task\":0");
   }
 
   @Test

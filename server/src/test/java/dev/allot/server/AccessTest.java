@@ -24,7 +24,7 @@ class AccessTest extends ServerFixture {
 
     for (Routes.Route route : server.routes().all()) {
       HttpRequest.Builder request =
-          api.anonymous(route.path().replace("{id}", "1").replace("<file>", "page/main.js"))
+          api.anonymous(examplePath(route))
               .method(route.method().name(), HttpRequest.BodyPublishers.noBody());
       if (route.open()) {
         assertThat(api.send(request).status()).isEqualTo(200);
@@ -48,7 +48,7 @@ class AccessTest extends ServerFixture {
             .filter(
                 route ->
                     api.send(
-                                api.anonymous(route.path().replace("{id}", "1"))
+                                api.anonymous(examplePath(route))
                                     .method(
                                         route.method().name(), HttpRequest.BodyPublishers.noBody())
                                     .header("Authorization", "Bearer " + token))
@@ -62,6 +62,10 @@ class AccessTest extends ServerFixture {
         .isInstanceOfSatisfying(
             WebSocketHandshakeException.class,
             e -> assertThat(e.getResponse().statusCode()).isEqualTo(403));
+  }
+
+  private static String examplePath(Routes.Route route) {
+    return route.path().replaceAll("\\{\\w+}", "1").replace("<file>", "page/main.js");
   }
 
   @Test
