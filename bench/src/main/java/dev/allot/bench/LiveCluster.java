@@ -100,7 +100,7 @@ final class LiveCluster implements AutoCloseable {
       int code =
           allot(List.of(arguments))
               .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-              .redirectError(ProcessBuilder.Redirect.INHERIT)
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
               .start()
               .onExit()
               .join()

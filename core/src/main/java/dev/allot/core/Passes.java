@@ -20,6 +20,7 @@ import dev.allot.core.reservation.Reservation;
 import dev.allot.core.reservation.Reservations;
 import dev.allot.core.share.FairShares;
 import dev.allot.core.share.Starvation;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,10 @@ final class Passes {
             ? Millis.NEVER
             : Math.min(preemptor.nextWake(), reservations.nextTurn());
     return Math.min(forWaiting, starvation.nextTimeout());
+  }
+
+  Collection<Line> lines() {
+    return backlog.lines();
   }
 
   /** The reservations that kept a job out of free room in the last pass. */

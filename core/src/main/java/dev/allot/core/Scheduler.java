@@ -278,7 +278,7 @@ public final class Scheduler {
 
   public Figures figures(long now) {
     catchUp(now);
-    return census.take(preemptor.searches());
+    return census.take(preemptor.searches(), passes.lines());
   }
 
   /** Empty if there is no such unfinished job. */

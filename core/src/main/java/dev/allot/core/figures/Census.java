@@ -6,16 +6,15 @@ import dev.allot.core.Millis;
 import dev.allot.core.cluster.Account;
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Cluster;
-import dev.allot.core.cluster.Cohort;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Nodes;
 import dev.allot.core.cluster.Plan;
 import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Queue;
-import dev.allot.core.cluster.Shape;
 import dev.allot.core.cluster.Stage;
 import dev.allot.core.job.Tier;
+import dev.allot.core.order.Line;
 import dev.allot.core.quota.Coverage;
 import dev.allot.core.resource.Amounts;
 import dev.allot.core.resource.Dimensions;
@@ -25,13 +24,13 @@ import dev.allot.core.share.Starvation;
 import dev.allot.core.view.NodeView;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.IntToLongFunction;
 
 /** Reads the figures off the present state. No gauge is kept anywhere, so none can go stale. */
 public final class Census {
@@ -68,8 +67,8 @@ public final class Census {
     this.starvation = starvation;
   }
 
-  public Figures take(Map<Tier, Figures.Searches> searches) {
-    List<Count> counts = countAll();
+  public Figures take(Map<Tier, Figures.Searches> searches, Collection<Line> lines) {
+    List<Count> counts = countAll(lines);
     List<Resources> steady = shares.steady();
     List<QueueFigures.Starvation> belowGuarantee = starvation.figures(Starvation.Of.GUARANTEE);
     List<QueueFigures.Starvation> belowFairShare = starvation.figures(Starvation.Of.FAIR_SHARE);
@@ -139,9 +138,12 @@ public final class Census {
         usedByQueue);
   }
 
-  private List<Count> countAll() {
+  private List<Count> countAll(Collection<Line> lines) {
     List<Queue> queues = cluster.queues().all();
     List<Count> counts = queues.stream().map(this::countOwn).toList();
+    new CoveredWaiting(coverage)
+        .byLeaf(lines)
+        .forEach((leaf, tasks) -> counts.get(leaf.index()).coveredWaiting += tasks);
     for (Attempt victim : cluster.attempts().underNotice()) {
       Count count = counts.get(victim.job().queue().index());
       count.underNotice.add(victim.job().request(), 1);
@@ -168,51 +170,7 @@ public final class Census {
         count.runningByAge[(int) AGE_BOUNDS.stream().filter(bound -> age >= bound).count()]++;
       }
     }
-    if (queue.lineage().stream().anyMatch(level -> level.guarantee().size() > 0)) {
-      count.coveredWaiting = coveredReady(queue);
-    }
     return count;
-  }
-
-  /**
-   * How many of a leaf's ready tasks a guarantee would cover if they started by rank and then by
-   * age.
-   */
-  private long coveredReady(Queue leaf) {
-    Amounts counted = new Amounts();
-    long covered = 0;
-    for (Cohort rank : leaf.ranks().reversed().values()) {
-      Set<Shape> uncovered = new HashSet<>();
-      for (Job job : rank.jobs()) {
-        long tasks =
-            job.readyCount() == 0 || uncovered.contains(job.shape())
-                ? 0
-                : coveredTasks(job, counted);
-        if (tasks < job.readyCount()) {
-          uncovered.add(job.shape());
-        }
-        counted.add(job.taskRequest(), tasks);
-        covered += tasks * job.width();
-      }
-    }
-    return covered;
-  }
-
-  private long coveredTasks(Job job, Amounts counted) {
-    long most = 0;
-    for (Queue level : job.queue().lineage()) {
-      IntToLongFunction use =
-          d -> Coverage.useAtRank(level, job, Coverage.Uses.PRESENT, d) + counted.get(d);
-      if (coverage.gap(level, job, d -> use.applyAsLong(d) + job.taskRequest().get(d)) == null) {
-        Amounts guarantee = level.guarantee();
-        Amounts unused =
-            Amounts.of(
-                job.request().size(),
-                d -> guarantee.get(d) > 0 ? guarantee.get(d) - use.applyAsLong(d) : Long.MAX_VALUE);
-        most = Math.max(most, Math.min(job.readyCount(), unused.slots(job.taskRequest())));
-      }
-    }
-    return most;
   }
 
   private QueueFigures.Gauges gauges(Queue queue, Count count) {
