@@ -1,5 +1,7 @@
 package dev.allot.core.event;
 
+import dev.allot.core.job.Tier;
+
 /** The ground on which a task is taken, in the order in which grounds are tried. */
 public enum Reason {
   PRIORITY,
@@ -7,5 +9,13 @@ public enum Reason {
   GUARANTEE,
   FAIR_SHARE,
   /** A node took back what it had lent to a revocable task. */
-  QOS
+  QOS;
+
+  public boolean canTake(Tier victim) {
+    return switch (victim) {
+      case REVOCABLE -> this == QOS;
+      case STANDARD -> this != QOS;
+      case PRODUCTION -> this == PRIORITY;
+    };
+  }
 }

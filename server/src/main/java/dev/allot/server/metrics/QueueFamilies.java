@@ -157,7 +157,10 @@ final class QueueFamilies {
     List<Cause> causes =
         EnumSet.allOf(Reason.class).stream()
             .flatMap(
-                reason -> EnumSet.allOf(Tier.class).stream().map(tier -> new Cause(reason, tier)))
+                reason ->
+                    EnumSet.allOf(Tier.class).stream()
+                        .filter(reason::canTake)
+                        .map(tier -> new Cause(reason, tier)))
             .toList();
     queues.gauge(
         "queue_under_notice_tasks",
