@@ -69,6 +69,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- These tests mostly wait for processes, and each has directories and ports of its own. -->
+          <forkCount>2</forkCount>
+        </configuration>
         <executions>
           <execution>
             <goals>
