@@ -59,10 +59,7 @@ class ContainersIT {
 
   @AfterEach
   void nothingIsLeftBehind() throws IOException {
-    for (JobStatus job : client.jobs(Query.NONE).jobs()) {
-      client.cancel(job.id());
-      client.awaitEnd(job.id(), _ -> {});
-    }
+    box.cancelEverything();
     String files = "find " + box.data() + " -path '*/containers/*'";
     Sandbox.await().untilAsserted(() -> assertThat(box.shell(files).result()).isEmpty());
     assertThat(box.shell("podman ps -aq --external").result()).isEmpty();

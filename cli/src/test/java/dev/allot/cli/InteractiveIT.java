@@ -43,9 +43,7 @@ class InteractiveIT {
 
   @AfterEach
   void emptyTheMachine() {
-    List<JobStatus> jobs = client.jobs(Query.NONE).jobs();
-    jobs.forEach(job -> client.cancel(job.id()));
-    jobs.forEach(job -> client.awaitEnd(job.id(), _ -> {}));
+    box.cancelEverything();
   }
 
   @Test

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Query;
-import dev.allot.api.wire.JobStatus;
 import dev.allot.api.wire.Preemption;
 import dev.allot.cli.harness.Sandbox;
 import dev.allot.core.event.PlanResult;
@@ -41,9 +40,7 @@ class PreemptionIT {
 
   @AfterEach
   void emptyTheMachine() {
-    List<JobStatus> jobs = client.jobs(Query.NONE).jobs();
-    jobs.forEach(job -> client.cancel(job.id()));
-    jobs.forEach(job -> client.awaitEnd(job.id(), _ -> {}));
+    box.cancelEverything();
   }
 
   @Test

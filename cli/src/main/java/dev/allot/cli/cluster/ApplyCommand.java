@@ -1,5 +1,7 @@
 package dev.allot.cli.cluster;
 
+import static dev.allot.core.text.Words.count;
+
 import dev.allot.api.client.Client;
 import dev.allot.api.format.QueueFile;
 import dev.allot.api.wire.Forecast;
@@ -7,7 +9,6 @@ import dev.allot.api.wire.QueuesApplied;
 import dev.allot.cli.connect.Connection;
 import dev.allot.cli.terminal.InputFile;
 import dev.allot.cli.terminal.Terminal;
-import dev.allot.cli.terminal.Words;
 import dev.allot.core.quota.QueueConfig;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,7 +48,7 @@ public final class ApplyCommand implements Runnable {
     } else {
       QueuesApplied applied = input.checked(() -> client.apply(config, force));
       Terminal.warn(applied.warnings());
-      String queues = Words.count(config.withImpliedParents().size(), "queue");
+      String queues = count(config.withImpliedParents().size(), "queue");
       Terminal.show(json, applied, _ -> List.of("Applied " + queues + "."));
     }
   }

@@ -1,5 +1,7 @@
 package dev.allot.cli.jobs;
 
+import static dev.allot.core.text.Words.count;
+
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Query;
 import dev.allot.api.wire.AttemptPage;
@@ -67,7 +69,7 @@ public final class StatusCommand implements Runnable {
         .row("Tasks", all.tasksRunning() + " running, " + all.tasksPending() + " pending")
         .row(
             "Preempted",
-            Words.count(all.preempted(), "task")
+            count(all.preempted(), "task")
                 + " so far, "
                 + all.underNotice().tasks()
                 + " under notice")

@@ -1,5 +1,7 @@
 package dev.allot.cli.serve;
 
+import static dev.allot.core.text.Words.count;
+
 import dev.allot.agent.AgentConfig;
 import dev.allot.api.wire.QueueStatus;
 import dev.allot.cli.terminal.Signals;
@@ -62,8 +64,6 @@ public final class UpCommand implements Callable<Integer> {
     }
     return " with %s still running and %d waiting; 'allot up --data %s' takes them over"
         .formatted(
-            Words.count(cluster.tasksRunning(), "task"),
-            cluster.tasksPending(),
-            serverOptions.data());
+            count(cluster.tasksRunning(), "task"), cluster.tasksPending(), serverOptions.data());
   }
 }

@@ -1,5 +1,7 @@
 package dev.allot.cli.storage;
 
+import static dev.allot.core.text.Words.count;
+
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Query;
 import dev.allot.api.format.Mapping;
@@ -13,7 +15,6 @@ import dev.allot.cli.terminal.InputFile;
 import dev.allot.cli.terminal.Listing;
 import dev.allot.cli.terminal.Table;
 import dev.allot.cli.terminal.Terminal;
-import dev.allot.cli.terminal.Words;
 import dev.allot.core.resource.Resources;
 import dev.allot.core.resource.Units;
 import java.util.List;
@@ -134,7 +135,7 @@ public final class VolumeCommand {
             volume.profile(),
             volume.node(),
             volume.state(),
-            volume.jobs().isEmpty() ? null : Words.count(volume.jobs().size(), "job"),
+            volume.jobs().isEmpty() ? null : count(volume.jobs().size(), "job"),
             volume.note());
       }
       return table;

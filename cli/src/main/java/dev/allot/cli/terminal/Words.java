@@ -27,11 +27,6 @@ public final class Words {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
-  /** Such as {@code 1 task} or {@code 3 tasks}. */
-  public static String count(long number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
-  }
-
   public static String duration(Duration duration) {
     return Millis.format(Math.max(0, duration.toMillis()));
   }

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Endpoint;
+import dev.allot.api.client.Query;
 import dev.allot.api.format.JobFile;
+import dev.allot.api.wire.JobStatus;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -133,6 +135,14 @@ public final class Sandbox implements AutoCloseable {
         "directory: '%s'\ncommand: [sh, -c, '%s']\n%s"
             .formatted(file(""), script.replace("'", "''"), String.join("\n", fields));
     return client().submit(JobFile.read(JobFile.document(job.getBytes(UTF_8)), "")).id();
+  }
+
+  /** Returns when every job has ended. */
+  public void cancelEverything() {
+    Client client = client();
+    List<JobStatus> jobs = client.jobs(Query.NONE).jobs();
+    jobs.forEach(job -> client.cancel(job.id()));
+    jobs.forEach(job -> client.awaitEnd(job.id(), _ -> {}));
   }
 
   /** Tasks and supervisors are detached, so they are known by their working directory. */
