@@ -32,10 +32,9 @@ final class LendingPasses {
   void run(Backlog backlog, Runnable absorbChanges) {
     for (Line line = backlog.next(); line != null; line = backlog.next()) {
       Job job = line.first();
-      List<Node> nodes =
-          backlog.fitsNowhere(line) ? List.of() : chooser.choose(job, NodeChooser.Allowance.ANY);
+      List<Node> nodes = backlog.findRoom(line, chooser);
       if (nodes.isEmpty()) {
-        backlog.markFitsNowhere(line);
+
         backlog.park(line);
       } else {
         journal.pencil(job, job.nextReady(0), nodes);

@@ -164,10 +164,9 @@ final class Passes {
       backlog.markCapped(line, limit.queue());
       return false;
     }
-    List<Node> nodes =
-        backlog.fitsNowhere(line) ? List.of() : chooser.choose(job, NodeChooser.Allowance.ANY);
+    List<Node> nodes = backlog.findRoom(line, chooser);
     if (nodes.isEmpty()) {
-      backlog.markFitsNowhere(line);
+
       return false;
     }
     List<Reservation> binding = reservations.binding(job);

@@ -9,6 +9,7 @@ import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.Shape;
 import dev.allot.core.placement.Misfit;
+import dev.allot.core.placement.NodeChooser;
 import dev.allot.core.quota.Coverage;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -82,8 +83,14 @@ public final class Backlog {
     return hopeful.isEmpty() ? null : order.first();
   }
 
-  public boolean fitsNowhere(Line line) {
-    return line.kind.fitsNowhere;
+  /** Free room for a line's next task, or nothing. A failure is remembered until room is gained. */
+  public List<Node> findRoom(Line line, NodeChooser chooser) {
+    List<Node> nodes =
+        line.kind.fitsNowhere ? List.of() : chooser.choose(line.first(), NodeChooser.Allowance.ANY);
+    if (nodes.isEmpty()) {
+      setFitsNowhere(line.kind, true);
+    }
+    return nodes;
   }
 
   public int hopefulShapes() {
@@ -139,10 +146,6 @@ public final class Backlog {
       }
     }
     return false;
-  }
-
-  public void markFitsNowhere(Line line) {
-    setFitsNowhere(line.kind, true);
   }
 
   /** Tries every shape that is still thought to fit, without waiting for its turn. */
