@@ -26,8 +26,4 @@ public record ServerConfig(
   public ServerConfig awaitingAgent() {
     return new ServerConfig(data, port, queues, true, retention);
   }
-
-  public ServerConfig withRetention(Retention other) {
-    return new ServerConfig(data, port, queues, awaitsAgent, other);
-  }
 }
