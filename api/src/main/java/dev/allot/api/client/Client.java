@@ -53,7 +53,7 @@ public final class Client {
   private static final Duration SUBMIT_PATIENCE = Duration.ofMinutes(1);
   private static final Duration RETRY_PAUSE = Duration.ofMillis(250);
 
-  private final Http http;
+  final Http http;
   private final Consumer<String> onOutage;
   private final AtomicBoolean inOutage = new AtomicBoolean();
 
