@@ -45,12 +45,14 @@ public final class Loop implements AutoCloseable {
 
   private static final class Work<T> {
     final Kind kind;
+    final @Nullable String actor;
     final Function<Batch, T> action;
     final CompletableFuture<T> reply = new CompletableFuture<>();
     @Nullable T result;
     @Nullable RuntimeException failure;
 
-    Work(Kind kind, Function<Batch, T> action) {
+    Work(Kind kind, @Nullable String actor, Function<Batch, T> action) {
+      this.actor = actor;
       this.kind = kind;
       this.action = action;
     }
@@ -100,24 +102,33 @@ public final class Loop implements AutoCloseable {
    * and what it stored beforehand is kept; any other exception fails the whole turn.
    */
   public <T> T write(Function<Batch, T> command) {
-    return Waits.result(enqueue(Kind.WRITE, command).reply);
+    return write(null, command);
+  }
+
+  /** As {@link #write(Function)}; the events that the command itself causes name {@code actor}. */
+  public <T> T write(@Nullable String actor, Function<Batch, T> command) {
+    return Waits.result(enqueue(Kind.WRITE, actor, command).reply);
   }
 
   /** As {@link #write}, for a command with no result. */
   public void execute(Consumer<Batch> command) {
-    write(withoutResult(command));
+    execute(null, command);
+  }
+
+  public void execute(@Nullable String actor, Consumer<Batch> command) {
+    write(actor, withoutResult(command));
   }
 
   /**
    * Looks at committed state. The look holds up the loop: copy what is needed, and work on that.
    */
   public <T> T read(Function<Batch, T> look) {
-    return Waits.result(enqueue(Kind.READ, look).reply);
+    return Waits.result(enqueue(Kind.READ, null, look).reply);
   }
 
   /** Changes state that is not stored, ahead of the next turn and even if that fails. No wait. */
   public void post(Consumer<Batch> change) {
-    enqueue(Kind.SOFT, withoutResult(change));
+    enqueue(Kind.SOFT, null, withoutResult(change));
   }
 
   /** Completes when the loop has ended: exceptionally, if it could not go on. */
@@ -139,8 +150,8 @@ public final class Loop implements AutoCloseable {
     };
   }
 
-  private <T> Work<T> enqueue(Kind kind, Function<Batch, T> action) {
-    Work<T> work = new Work<>(kind, action);
+  private <T> Work<T> enqueue(Kind kind, @Nullable String actor, Function<Batch, T> action) {
+    Work<T> work = new Work<>(kind, actor, action);
     queue.add(work);
     if (stopped.isDone()) {
       refuseQueued();
@@ -214,12 +225,15 @@ public final class Loop implements AutoCloseable {
 
   private void commit(Batch batch, List<Work<?>> writes) {
     try {
+      journal.actAs(null);
       participants.forEach(participant -> participant.gather(batch));
       batch.recordEvents(participants);
       for (Work<?> write : writes) {
+        journal.actAs(write.actor);
         attempt(write, batch, Refusal.class);
         batch.recordEvents(participants);
       }
+      journal.actAs(null);
       scheduler.schedule(batch.now());
       batch.recordEvents(participants);
       participants.forEach(participant -> participant.beforeCommit(batch));

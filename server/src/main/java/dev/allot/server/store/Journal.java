@@ -41,6 +41,7 @@ public final class Journal {
   private final Writer writer;
   private long lastSeq;
   private long snapshotSeq;
+  private @Nullable String actor;
 
   public Journal(Writer writer) {
     this.writer = writer;
@@ -70,6 +71,11 @@ public final class Journal {
   /** The last event that the saved snapshot includes; later ones are needed for recovery. */
   public long snapshotSeq() {
     return snapshotSeq;
+  }
+
+  /** Names who causes the events that are appended from now on; null is the scheduler itself. */
+  public void actAs(@Nullable String actor) {
+    this.actor = actor;
   }
 
   /** Returns the event's sequence number. */
@@ -145,10 +151,11 @@ public final class Journal {
 
   private long append(long at, @Nullable Long job, Object body) {
     writer.execute(
-        "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO events (seq, at, job, actor, type, body) VALUES (?, ?, ?, ?, ?, ?)",
         ++lastSeq,
         at,
         job,
+        actor,
         body.getClass().getSimpleName(),
         StoredJson.write(body));
     return lastSeq;

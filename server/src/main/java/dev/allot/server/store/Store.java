@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.statement.StatementExceptions;
@@ -63,6 +64,35 @@ public final class Store implements AutoCloseable {
   /** For one thread at a time: the loop's, once that runs. */
   public Writer writer() {
     return writer;
+  }
+
+  /** A setting that all servers share, which the first to ask for it supplies. */
+  public String shared(String name, Supplier<String> first) {
+    return setting(name)
+        .orElseGet(
+            () ->
+                settingAfter(
+                    name,
+                    "INSERT INTO settings VALUES (?, ?) ON CONFLICT DO NOTHING",
+                    name,
+                    first.get()));
+  }
+
+  /** Replaces a shared setting unless another server has, and returns what it then holds. */
+  public String replaceShared(String name, String expected, String next) {
+    return settingAfter(
+        name, "UPDATE settings SET value = ? WHERE name = ? AND value = ?", next, name, expected);
+  }
+
+  private String settingAfter(String name, String change, Object... values) {
+    read(handle -> handle.execute(change, values));
+    return setting(name).orElseThrow();
+  }
+
+  private Optional<String> setting(String name) {
+    return new Select("value FROM settings")
+        .where("name = ?", name)
+        .first(this, row -> row.text("value"));
   }
 
   /** Runs queries on a connection of their own, and waits for them. */

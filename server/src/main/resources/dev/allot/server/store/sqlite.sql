@@ -5,6 +5,8 @@ CREATE TABLE events (
   seq INTEGER PRIMARY KEY,
   at INTEGER NOT NULL,
   job INTEGER,
+  -- Who asked for it; null for what the scheduler or an agent did.
+  actor TEXT,
   type TEXT NOT NULL,
   body TEXT NOT NULL
 );

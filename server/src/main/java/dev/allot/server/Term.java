@@ -1,0 +1,154 @@
+package dev.allot.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.allot.server.access.TokenRoutes;
+import dev.allot.server.access.Tokens;
+import dev.allot.server.history.EventRoutes;
+import dev.allot.server.history.Housekeeping;
+import dev.allot.server.http.ApiError;
+import dev.allot.server.http.Call;
+import dev.allot.server.http.Followers;
+import dev.allot.server.http.Routes;
+import dev.allot.server.jobs.Attempts;
+import dev.allot.server.jobs.JobRoutes;
+import dev.allot.server.jobs.Jobs;
+import dev.allot.server.jobs.Submissions;
+import dev.allot.server.jobs.WhyRoute;
+import dev.allot.server.leader.Standing;
+import dev.allot.server.ledger.Ledger;
+import dev.allot.server.ledger.LedgerRoutes;
+import dev.allot.server.logs.LogRoutes;
+import dev.allot.server.loop.Changes;
+import dev.allot.server.loop.Loop;
+import dev.allot.server.loop.Rehearsals;
+import dev.allot.server.loop.Stopped;
+import dev.allot.server.metrics.MetricRoutes;
+import dev.allot.server.metrics.TurnTimes;
+import dev.allot.server.nodes.AgentSocket;
+import dev.allot.server.nodes.Agents;
+import dev.allot.server.nodes.NodeRoutes;
+import dev.allot.server.queues.QueueRoutes;
+import dev.allot.server.storage.Storage;
+import dev.allot.server.storage.StorageRoutes;
+import dev.allot.server.store.Store;
+import dev.allot.server.support.Bundled;
+import dev.allot.server.terminals.TerminalRoute;
+import dev.allot.server.web.PageRoutes;
+import dev.allot.server.web.UsageRoute;
+import io.javalin.http.HttpStatus;
+import io.javalin.websocket.WsConfig;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One term of leadership: the loop over the store, and the routes in front of it. */
+final class Term implements AutoCloseable {
+  private final Parts parts;
+  private final Loop loop;
+  private final Tokens tokens;
+  private final Followers followers;
+  private final Routes routes = new Routes();
+  private final MetricRoutes metrics;
+  private final AgentSocket agentSocket;
+  private final CompletableFuture<Void> ready;
+
+  private Term(ServerConfig config, Store store, Parts parts) {
+    this.parts = parts;
+    Jobs jobs = new Jobs(store);
+    Attempts attempts = new Attempts(store);
+    Ledger ledger = new Ledger(store);
+    Changes changes = new Changes();
+    Storage storage = new Storage(store.writer());
+    Agents agents = new Agents(store.writer(), storage);
+    store.writer().commit();
+    TurnTimes times = new TurnTimes();
+    loop =
+        parts.own(
+            Loop.start(
+                store.writer(), List.of(times, jobs, attempts, ledger, storage, agents, changes)));
+    tokens = new Tokens(loop);
+    agentSocket = new AgentSocket(loop, agents);
+    ready = config.awaitsAgent() ? agents.firstJoin() : CompletableFuture.completedFuture(null);
+    parts.own(new Housekeeping(loop, store, config.retention()));
+
+    followers = new Followers(changes);
+    Rehearsals rehearsals = parts.own(new Rehearsals(loop));
+    routes.open("/healthz", this::health);
+    routes.get(
+        Routes.API + "/openapi.yaml",
+        call ->
+            call.reply(
+                "application/yaml", Bundled.text(Server.class, "openapi.yaml").getBytes(UTF_8)));
+    new Submissions(loop, rehearsals, storage).addTo(routes);
+    new JobRoutes(loop, jobs, attempts, agents::usage, followers).addTo(routes);
+    new WhyRoute(loop, jobs, ledger).addTo(routes);
+    new LogRoutes(jobs, attempts, agents, followers).addTo(routes);
+    new TerminalRoute(jobs, attempts, agents).addTo(routes);
+    new QueueRoutes(loop, rehearsals).addTo(routes);
+    new NodeRoutes(loop, agents).addTo(routes);
+    new EventRoutes(store, followers).addTo(routes);
+    new LedgerRoutes(ledger).addTo(routes);
+    new StorageRoutes(loop, store, storage).addTo(routes);
+    new TokenRoutes(tokens).addTo(routes);
+    parts.own(new UsageRoute(loop)).addTo(routes);
+    new PageRoutes().addTo(routes);
+    metrics = new MetricRoutes(loop, times);
+    metrics.addTo(routes);
+  }
+
+  static Term begin(ServerConfig config, Store store) {
+    Parts parts = new Parts();
+    try {
+      return new Term(config, store, parts);
+    } catch (RuntimeException e) {
+      parts.close();
+      throw e;
+    }
+  }
+
+  Standing.Leading standing() {
+    return new Standing.Leading(tokens, routes);
+  }
+
+  void configure(WsConfig socket) {
+    agentSocket.configure(socket);
+  }
+
+  Loop loop() {
+    return loop;
+  }
+
+  Tokens tokens() {
+    return tokens;
+  }
+
+  Routes routes() {
+    return routes;
+  }
+
+  Followers followers() {
+    return followers;
+  }
+
+  MetricRoutes metrics() {
+    return metrics;
+  }
+
+  CompletableFuture<Void> ready() {
+    return ready;
+  }
+
+  @Override
+  public void close() {
+    parts.close();
+  }
+
+  private void health(Call call) {
+    if (loop.stopped().isDone()) {
+      throw new Stopped();
+    } else if (!ready.isDone()) {
+      throw new ApiError(HttpStatus.SERVICE_UNAVAILABLE, "the agent has not joined yet");
+    }
+    call.reply("text/plain", "ok\n".getBytes(UTF_8));
+  }
+}
