@@ -12,18 +12,32 @@ import org.jspecify.annotations.Nullable;
  * @param queues replaces the stored queue tree, by force; null keeps it
  * @param awaitsAgent whether {@code /healthz} waits for an agent to join
  * @param retention how much finished work is remembered
+ * @param store the JDBC URL of a PostgreSQL database; null for SQLite in the data directory
  */
 public record ServerConfig(
-    Path data, int port, @Nullable QueueConfig queues, boolean awaitsAgent, Retention retention) {
+    Path data,
+    int port,
+    @Nullable QueueConfig queues,
+    boolean awaitsAgent,
+    Retention retention,
+    @Nullable String store) {
   public static ServerConfig of(Path data, int port) {
-    return new ServerConfig(data, port, null, false, Retention.DEFAULT);
+    return new ServerConfig(data, port, null, false, Retention.DEFAULT, null);
   }
 
   public ServerConfig withQueues(@Nullable QueueConfig replacement) {
-    return new ServerConfig(data, port, replacement, awaitsAgent, retention);
+    return new ServerConfig(data, port, replacement, awaitsAgent, retention, store);
   }
 
   public ServerConfig awaitingAgent() {
-    return new ServerConfig(data, port, queues, true, retention);
+    return new ServerConfig(data, port, queues, true, retention, store);
+  }
+
+  public ServerConfig withStore(@Nullable String jdbcUrl) {
+    return new ServerConfig(data, port, queues, awaitsAgent, retention, jdbcUrl);
+  }
+
+  public ServerConfig withRetention(Retention kept) {
+    return new ServerConfig(data, port, queues, awaitsAgent, kept, store);
   }
 }

@@ -30,6 +30,14 @@ final class ServerOptions {
       description = "A queue file to replace the stored queues. Without it they stay as they were.")
   private @Nullable Path config;
 
+  @Option(
+      names = "--store",
+      paramLabel = "URL",
+      description =
+          "A PostgreSQL database that several servers can share, as jdbc:postgresql://HOST/NAME"
+              + " (default: SQLite in the data directory).")
+  private @Nullable String store;
+
   Path data() {
     return (data == null ? Caller.stateDirectory().resolve("data") : data).toAbsolutePath();
   }
@@ -41,7 +49,8 @@ final class ServerOptions {
 
   /** Starts something with these settings; if it refuses the queues, the error has their line. */
   <T> T start(Function<ServerConfig, T> starter) {
-    ServerConfig settings = ServerConfig.of(data(), Value.of("--port", port).integer(0, 65535));
+    ServerConfig settings =
+        ServerConfig.of(data(), Value.of("--port", port).integer(0, 65535)).withStore(store);
     if (config == null) {
       return starter.apply(settings);
     }
