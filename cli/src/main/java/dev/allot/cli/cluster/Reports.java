@@ -142,6 +142,7 @@ public final class Reports {
       case FAIR_SHARE ->
           "that job's queue had been below its fair share, and this one's was above.";
       case QOS -> "the node needed back the room that it had lent.";
+      default -> "an operator had it stopped.";
     };
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.allot.api.agent.Launch;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.core.event.Event;
+import dev.allot.core.event.Reason;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Tier;
@@ -59,7 +60,9 @@ final class Orders {
                           .forEach(this::run);
                     }
                   });
-      case Event.Preempting notice -> stop(notice.attempt(), notice.node(), notice.killAt());
+      // A node has stopped what it evicts by itself.
+      case Event.Taken notice when notice.reason() != Reason.QOS ->
+          stop(notice.attempt(), notice.node(), notice.killAt());
       case Event.Stopping stop -> stop(stop.attempt(), stop.node(), stop.killAt());
       default -> {}
     }
