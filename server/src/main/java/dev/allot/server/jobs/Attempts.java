@@ -139,7 +139,7 @@ public final class Attempts implements Participant {
               id.job(),
               id.task(),
               id.attempt());
-      case Event.Checkpointed _, Event.Stuck _ -> {}
+      default -> {}
     }
   }
 
@@ -156,10 +156,9 @@ public final class Attempts implements Participant {
     Sequel sequel = row.choiceOrNull("sequel", Sequel.class);
     boolean taskOver =
         sequel != null
-            && switch (sequel) {
-              case AWAIT_GANG, REQUEUE, RETRY -> false;
-              case SUCCEEDED, FAILED, CANCELLED, PREEMPTED -> true;
-            };
+            && sequel != Sequel.AWAIT_GANG
+            && sequel != Sequel.REQUEUE
+            && sequel != Sequel.RETRY;
     return new Start(row.number("seq"), idOf(row), row.text("node"), sequel != null, taskOver);
   }
 

@@ -56,13 +56,27 @@ public final class Jobs implements Participant {
   /** What a repeat of a submission is checked against, and answered with. */
   record Receipt(String bodyHash, long job, List<String> warnings) {}
 
-  /** What a listing keeps; a null or an empty set keeps everything. */
+  /**
+   * What a listing keeps; a null or an empty set keeps everything.
+   *
+   * @param commandsOf the one user whose commands the search may look into
+   */
   record Filter(
       Set<JobState> states,
       @Nullable String queue,
       @Nullable String user,
       @Nullable String search,
-      @Nullable Long below) {}
+      @Nullable Long below,
+      @Nullable String commandsOf) {
+    Filter(
+        Set<JobState> states,
+        @Nullable String queue,
+        @Nullable String user,
+        @Nullable String search,
+        @Nullable Long below) {
+      this(states, queue, user, search, below, null);
+    }
+  }
 
   private final Store store;
   private final Set<Long> changed = new LinkedHashSet<>();
@@ -96,10 +110,14 @@ public final class Jobs implements Participant {
             .whereGiven("id < ?", filter.below());
     if (filter.search() != null) {
       String text = filter.search().strip().toLowerCase(Locale.ROOT);
+      String pattern = "%" + text.replaceAll("[!%_]", "!$0") + "%";
       select.where(
-          "CAST(id AS TEXT) = ? OR search_text LIKE ? ESCAPE '!'",
+          "CAST(id AS TEXT) = ? OR search_name LIKE ? ESCAPE '!'"
+              + " OR (submitter = coalesce(?, submitter) AND search_command LIKE ? ESCAPE '!')",
           text,
-          "%" + text.replaceAll("[!%_]", "!$0") + "%");
+          pattern,
+          filter.commandsOf(),
+          pattern);
     }
     return Page.of(select.orderBy("id DESC").limit(limit + 1L).list(store, Jobs::statusOf), limit);
   }
@@ -133,15 +151,16 @@ public final class Jobs implements Participant {
             spec.timeLimit());
     writer.execute(
         """
-        INSERT INTO jobs (id, state, queue, submitter, search_text, task_count, gang, submitted_at,
-          pending, idempotency_key, receipt, body)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\
+        INSERT INTO jobs (id, state, queue, submitter, search_name, search_command, task_count, gang,
+          submitted_at, pending, idempotency_key, receipt, body)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\
         """,
         job.id(),
         job.state(),
         spec.queue(),
         spec.user(),
-        (spec.name() + "\n" + String.join(" ", shown)).toLowerCase(Locale.ROOT),
+        spec.name().toLowerCase(Locale.ROOT),
+        String.join(" ", shown).toLowerCase(Locale.ROOT),
         spec.count(),
         spec.gang(),
         job.submittedAt(),
@@ -157,7 +176,6 @@ public final class Jobs implements Participant {
     Writer writer = batch.writer();
     switch (event) {
       case Event.Started started -> changed.add(started.attempt().job());
-      case Event.CancelRequested cancel -> changed.add(cancel.job());
       case Event.Ended ended -> {
         changed.add(ended.attempt().job());
         recordFailure(writer, ended);
@@ -166,6 +184,8 @@ public final class Jobs implements Participant {
         setProgress(writer, ended.job(), ended.state(), ended.tasks(), false, null, ended.at());
         writer.execute("DELETE FROM launches WHERE job = ?", ended.job());
       }
+      case Event.Submitted _, Event.Planned _, Event.PlanSettled _ -> {}
+      case Event.CancelRequested about -> changed.add(about.job());
       default -> {}
     }
   }

@@ -158,7 +158,8 @@ public final class Ledger implements Participant {
     batch
         .writer()
         .execute(
-            "INSERT INTO preemptions (plan, at, job, queue, body) VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO preemptions (plan, at, job, queue, body) VALUES (?, ?, ?, ?, ?) ON"
+                + " CONFLICT DO NOTHING",
             first.plan(),
             first.at(),
             job,
@@ -216,7 +217,7 @@ public final class Ledger implements Participant {
   }
 
   private static Preemption entryOf(Row row) {
-    if (row.choiceOrNull("reason", Reason.class) == Reason.QOS) {
+    if (row.textOrNull("claim") == null) {
       return Preemption.of(requireNonNull(row.json("notice", Notice.class).eviction()));
     }
     Claim claim = row.json("claim", Claim.class);

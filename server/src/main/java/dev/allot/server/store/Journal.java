@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The scheduler's durable state: a snapshot, and every event since. Used with the writer only. */
 public final class Journal {
+  public static final String ACCESS_CHANGE = "AccessChange";
+
   private static final String REJECTED = "Rejected";
   private static final String SNAPSHOT = "snapshot";
   private static final String SNAPSHOT_SEQ = "snapshot_seq";
@@ -37,6 +40,9 @@ public final class Journal {
 
   /** A refused submission, which is history but no part of the scheduler's state. */
   private record Rejected(long at, JobSpec spec, String why) {}
+
+  /** A change to users or tokens, which is history too. */
+  private record AccessChange(long at, String type, String name, String detail) {}
 
   private final Writer writer;
   private long lastSeq;
@@ -56,7 +62,7 @@ public final class Journal {
         "SELECT seq, type, body FROM events WHERE seq > ? ORDER BY seq",
         row -> {
           lastSeq = row.number("seq");
-          if (!row.text("type").equals(REJECTED)) {
+          if (!Set.of(REJECTED, ACCESS_CHANGE).contains(row.text("type"))) {
             scheduler.replay(eventOf(row));
           }
         },
@@ -87,6 +93,10 @@ public final class Journal {
     append(at, null, new Rejected(at, spec, why));
   }
 
+  public void appendAccessChange(long at, String type, String name, String detail) {
+    append(at, null, new AccessChange(at, type, name, detail));
+  }
+
   /** A row of the events table as people see it. */
   public static EventLine lineOf(Row row) {
     if (row.text("type").equals(REJECTED)) {
@@ -101,17 +111,12 @@ public final class Journal {
   public static @Nullable Long jobOf(Event event) {
     return switch (event) {
       case Event.OfAttempt about -> about.attempt().job();
-      case Event.Submitted submitted -> submitted.job();
-      case Event.CancelRequested cancel -> cancel.job();
-      case Event.JobEnded ended -> ended.job();
-      case Event.Planned planned -> planned.job();
-      case Event.PlanSettled settled -> settled.job();
-      case Event.QueuesChanged _,
-          Event.NodeJoined _,
-          Event.NodeLost _,
-          Event.VolumeChanged _,
-          Event.VolumeRemoved _ ->
-          null;
+      case Event.Submitted about -> about.job();
+      case Event.CancelRequested about -> about.job();
+      case Event.JobEnded about -> about.job();
+      case Event.Planned about -> about.job();
+      case Event.PlanSettled about -> about.job();
+      default -> null;
     };
   }
 

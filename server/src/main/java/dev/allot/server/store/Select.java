@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 /** A query for a reader, put together from fixed SQL and bound values. */
 public final class Select {
   private final StringBuilder sql;
-  private final List<Object> values = new ArrayList<>();
+  private final List<@Nullable Object> values = new ArrayList<>();
   private String joiner = " WHERE ";
 
   public Select(String columnsAndTables) {
     sql = new StringBuilder("SELECT ").append(columnsAndTables);
   }
 
-  public Select where(String condition, Object... bound) {
+  public Select where(String condition, @Nullable Object... bound) {
     sql.append(joiner).append('(').append(condition).append(')');
     joiner = " AND ";
     Collections.addAll(values, bound);

@@ -24,7 +24,8 @@ CREATE TABLE jobs (
   state TEXT NOT NULL,
   queue TEXT NOT NULL,
   submitter TEXT NOT NULL,
-  search_text TEXT NOT NULL,
+  search_name TEXT NOT NULL,
+  search_command TEXT NOT NULL,
   task_count INTEGER NOT NULL,
   gang BOOLEAN NOT NULL,
   submitted_at INTEGER NOT NULL,
@@ -141,6 +142,14 @@ CREATE TABLE tokens (
   in_file BOOLEAN NOT NULL,
   created_at INTEGER NOT NULL
 );
+
+-- A user's name is also the system account under which their jobs run.
+CREATE TABLE users (name TEXT PRIMARY KEY, body TEXT NOT NULL);
+
+-- Only a token's hash is kept.
+CREATE TABLE issued_tokens (hash TEXT PRIMARY KEY, body TEXT NOT NULL);
+
+CREATE TABLE volume_owners (volume TEXT PRIMARY KEY, owner TEXT NOT NULL);
 
 -- Written and emptied to learn whether a full disk has room again.
 CREATE TABLE probe (bytes BLOB NOT NULL);
