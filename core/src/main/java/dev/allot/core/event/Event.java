@@ -28,6 +28,11 @@ public sealed interface Event {
     String node();
   }
 
+  /** An event about one job, but no one attempt. */
+  sealed interface OfJob extends Event {
+    long job();
+  }
+
   /** An attempt has become a victim. */
   sealed interface Taken extends OfAttempt {
     long plan();
@@ -51,15 +56,15 @@ public sealed interface Event {
   record VolumeRemoved(long at, String name) implements Event {}
 
   /** A job was accepted. Ids rise by one from 1, and the spec's resources are filled in. */
-  record Submitted(long at, long job, JobSpec spec) implements Event {}
+  record Submitted(long at, long job, JobSpec spec) implements OfJob {}
 
   /**
    * A job's waiting tasks are cancelled; its running ones are stopped by the events that follow.
    */
-  record CancelRequested(long at, long job) implements Event {}
+  record CancelRequested(long at, long job) implements OfJob {}
 
   /** A job's last task is over, and the scheduler forgets it. */
-  record JobEnded(long at, long job, JobState state, TaskCounts tasks) implements Event {}
+  record JobEnded(long at, long job, JobState state, TaskCounts tasks) implements OfJob {}
 
   /**
    * The driver is to launch an attempt. A gang's members start in consecutive events, from task 0.
@@ -89,10 +94,10 @@ public sealed interface Event {
       List<List<Integer>> gpus,
       boolean borrowing,
       List<Standing> standings)
-      implements Event {}
+      implements OfJob {}
 
   /** A plan's hold is gone: used by the {@link Started} events that follow, or dropped. */
-  record PlanSettled(long at, long plan, long job, int task, PlanResult result) implements Event {}
+  record PlanSettled(long at, long plan, long job, int task, PlanResult result) implements OfJob {}
 
   /** The driver is to signal a victim now and kill it at {@code killAt}. */
   record Preempting(
