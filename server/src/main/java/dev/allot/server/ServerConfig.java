@@ -1,5 +1,6 @@
 package dev.allot.server;
 
+import dev.allot.api.tls.Network;
 import dev.allot.core.quota.QueueConfig;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -8,11 +9,12 @@ import org.jspecify.annotations.Nullable;
  * How to start a {@link Server}.
  *
  * @param data the data directory, which is created if need be
- * @param port on loopback; 0 takes a free one
+ * @param port 0 takes a free one
  * @param queues replaces the stored queue tree, by force; null keeps it
  * @param awaitsAgent whether {@code /healthz} waits for an agent to join
  * @param retention how much finished work is remembered
  * @param store the JDBC URL of a PostgreSQL database; null for SQLite in the data directory
+ * @param network where the port listens
  */
 public record ServerConfig(
     Path data,
@@ -20,24 +22,29 @@ public record ServerConfig(
     @Nullable QueueConfig queues,
     boolean awaitsAgent,
     Retention retention,
-    @Nullable String store) {
+    @Nullable String store,
+    Network network) {
   public static ServerConfig of(Path data, int port) {
-    return new ServerConfig(data, port, null, false, Retention.DEFAULT, null);
+    return new ServerConfig(data, port, null, false, Retention.DEFAULT, null, Network.LOOPBACK);
   }
 
   public ServerConfig withQueues(@Nullable QueueConfig replacement) {
-    return new ServerConfig(data, port, replacement, awaitsAgent, retention, store);
+    return new ServerConfig(data, port, replacement, awaitsAgent, retention, store, network);
   }
 
   public ServerConfig awaitingAgent() {
-    return new ServerConfig(data, port, queues, true, retention, store);
+    return new ServerConfig(data, port, queues, true, retention, store, network);
   }
 
   public ServerConfig withStore(@Nullable String jdbcUrl) {
-    return new ServerConfig(data, port, queues, awaitsAgent, retention, jdbcUrl);
+    return new ServerConfig(data, port, queues, awaitsAgent, retention, jdbcUrl, network);
   }
 
   public ServerConfig withRetention(Retention kept) {
-    return new ServerConfig(data, port, queues, awaitsAgent, kept, store);
+    return new ServerConfig(data, port, queues, awaitsAgent, kept, store, network);
+  }
+
+  public ServerConfig on(Network where) {
+    return new ServerConfig(data, port, queues, awaitsAgent, retention, store, where);
   }
 }
