@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.wire.TokenIssued;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Routes;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -26,7 +27,7 @@ class AccessTest extends ServerFixture {
       HttpRequest.Builder request =
           api.anonymous(examplePath(route))
               .method(route.method().name(), HttpRequest.BodyPublishers.noBody());
-      if (route.open()) {
+      if (route.audience() == Audience.ANYONE) {
         assertThat(api.send(request).status()).isEqualTo(200);
         assertThat(route.path()).doesNotStartWith(Routes.API);
       } else {
@@ -44,7 +45,7 @@ class AccessTest extends ServerFixture {
 
     Stream<String> answered =
         server.routes().all().stream()
-            .filter(route -> !route.open())
+            .filter(route -> route.audience() != Audience.ANYONE)
             .filter(
                 route ->
                     api.send(

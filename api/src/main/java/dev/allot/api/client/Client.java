@@ -12,6 +12,7 @@ import dev.allot.api.wire.AttemptPage;
 import dev.allot.api.wire.EventLine;
 import dev.allot.api.wire.EventPage;
 import dev.allot.api.wire.Forecast;
+import dev.allot.api.wire.Identity;
 import dev.allot.api.wire.JobAccepted;
 import dev.allot.api.wire.JobPage;
 import dev.allot.api.wire.JobStatus;
@@ -24,9 +25,12 @@ import dev.allot.api.wire.PreemptionPage;
 import dev.allot.api.wire.PreemptionSums;
 import dev.allot.api.wire.QueueList;
 import dev.allot.api.wire.QueuesApplied;
-import dev.allot.api.wire.Role;
 import dev.allot.api.wire.TokenIssued;
+import dev.allot.api.wire.TokenList;
 import dev.allot.api.wire.TokenRequest;
+import dev.allot.api.wire.UserList;
+import dev.allot.api.wire.UserRequest;
+import dev.allot.api.wire.UserStatus;
 import dev.allot.api.wire.VolumePage;
 import dev.allot.api.wire.VolumeStatus;
 import dev.allot.api.wire.Why;
@@ -96,7 +100,7 @@ public final class Client {
   }
 
   public JobStatus cancel(String id) {
-    return http.call("DELETE", pathOf(id), Map.of(), null, JobStatus.class);
+    return delete(pathOf(id), JobStatus.class);
   }
 
   public JobPage jobs(Query query) {
@@ -143,7 +147,7 @@ public final class Client {
 
   public VolumeStatus destroyVolume(String name, boolean force) {
     String path = "/volumes/" + Query.encode(name) + "?force=" + force;
-    return http.call("DELETE", path, Map.of(), null, VolumeStatus.class);
+    return delete(path, VolumeStatus.class);
   }
 
   public VolumePage volumes(Query query) {
@@ -170,8 +174,44 @@ public final class Client {
     return get("/events" + query, EventPage.class);
   }
 
-  public TokenIssued createToken(Role role) {
-    return send("POST", "/tokens", new TokenRequest(role), TokenIssued.class);
+  public Identity whoami() {
+    return get("/whoami", Identity.class);
+  }
+
+  public UserList users() {
+    return get("/users", UserList.class);
+  }
+
+  public UserStatus user(String name) {
+    return get(pathOfUser(name), UserStatus.class);
+  }
+
+  public UserStatus addUser(UserRequest user) {
+    return send("POST", "/users", user, UserStatus.class);
+  }
+
+  public UserStatus changeUser(String name, UserRequest change) {
+    return send("POST", pathOfUser(name), change, UserStatus.class);
+  }
+
+  public UserStatus removeUser(String name, boolean force) {
+    return delete(pathOfUser(name) + "?force=" + force, UserStatus.class);
+  }
+
+  public TokenIssued createToken(TokenRequest token) {
+    return send("POST", "/tokens", token, TokenIssued.class);
+  }
+
+  public TokenList tokens(Query query) {
+    return get("/tokens" + query, TokenList.class);
+  }
+
+  public TokenList revokeToken(String id) {
+    return delete("/tokens/" + Query.encode(id), TokenList.class);
+  }
+
+  public TokenList revokeTokensOf(String user) {
+    return delete(pathOfUser(user) + "/tokens", TokenList.class);
   }
 
   /** Reports the job's status as it changes, and returns the final one. */
@@ -266,6 +306,14 @@ public final class Client {
 
   private <T> T send(String method, String path, Object body, Class<T> type) {
     return http.call(method, path, Map.of(), Json.bytes(body), type);
+  }
+
+  private <T> T delete(String path, Class<T> type) {
+    return http.call("DELETE", path, Map.of(), null, type);
+  }
+
+  private static String pathOfUser(String name) {
+    return "/users/" + Query.encode(name);
   }
 
   private static String pathOf(String id) {

@@ -2,6 +2,7 @@ package dev.allot.api.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.api.tls.Pin;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Optional;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Authorization {
   private Authorization() {}
 
-  /** The token, as Bearer or as Basic's password. */
+  /** The token's secret, as Bearer or as Basic's password. */
   public static Optional<String> tokenIn(@Nullable String header) {
     if (header == null) {
       return Optional.empty();
@@ -19,8 +20,8 @@ public final class Authorization {
     int space = header.indexOf(' ');
     String credentials = header.substring(space + 1).strip();
     return switch (header.substring(0, space + 1).toLowerCase(Locale.ROOT)) {
-      case "bearer " -> Optional.of(credentials);
-      case "basic " -> passwordIn(credentials);
+      case "bearer " -> Optional.of(Pin.secretOf(credentials));
+      case "basic " -> passwordIn(credentials).map(Pin::secretOf);
       default -> Optional.empty();
     };
   }

@@ -22,6 +22,9 @@ public record Problem(
   /** 409: the same request is accepted with {@code force=true}. */
   public static final String NEEDS_FORCE = "urn:allot:problem:needs-force";
 
+  /** 429: nothing was done, and the request can be repeated after {@code Retry-After}. */
+  public static final String RATE_LIMIT = "urn:allot:problem:rate-limit";
+
   /** 507: nothing was changed, and the request can be repeated once the store has room. */
   public static final String STORE_UNWRITABLE = "urn:allot:problem:store-unwritable";
 }

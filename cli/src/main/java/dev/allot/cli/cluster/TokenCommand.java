@@ -2,6 +2,7 @@ package dev.allot.cli.cluster;
 
 import dev.allot.api.format.Value;
 import dev.allot.api.wire.Role;
+import dev.allot.api.wire.TokenRequest;
 import dev.allot.cli.connect.Connection;
 import dev.allot.cli.terminal.Terminal;
 import java.util.List;
@@ -29,7 +30,10 @@ public final class TokenCommand {
     @Override
     public void run() {
       Role chosen = Value.of("--role", role).choice(Role.class);
-      Terminal.show(json, Connection.open().createToken(chosen), issued -> List.of(issued.token()));
+      Terminal.show(
+          json,
+          Connection.open().createToken(new TokenRequest(null, chosen, null, null, null)),
+          issued -> List.of(issued.token()));
     }
   }
 }

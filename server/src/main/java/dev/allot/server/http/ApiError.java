@@ -6,11 +6,13 @@ import dev.allot.api.wire.Problem;
 import dev.allot.core.Refusal;
 import dev.allot.server.store.StoreFailure;
 import io.javalin.http.HttpStatus;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a request with a problem. */
 public final class ApiError extends RuntimeException {
   private final Problem problem;
+  private final Map<String, String> headers;
 
   public ApiError(HttpStatus status, String detail) {
     this(status, null, detail);
@@ -21,8 +23,27 @@ public final class ApiError extends RuntimeException {
   }
 
   private ApiError(Problem problem) {
+    this(problem, Map.of());
+  }
+
+  private ApiError(Problem problem, Map<String, String> headers) {
     super(problem.detail(), null, false, false);
     this.problem = problem;
+    this.headers = headers;
+  }
+
+  public static ApiError unauthorized(String detail) {
+    return new ApiError(
+        problem(Problem.PLAIN, HttpStatus.UNAUTHORIZED, detail, "Authorization", 0),
+        // Basic is accepted but not offered: a browser would then add it to any site's requests.
+        Map.of("WWW-Authenticate", "Bearer"));
+  }
+
+  /** A refusal by one of the caller's own limits. */
+  public static ApiError tooMany(String type, long retrySeconds, String detail) {
+    return new ApiError(
+        problem(type, HttpStatus.TOO_MANY_REQUESTS, detail, null, 0),
+        Map.of("Retry-After", Long.toString(retrySeconds)));
   }
 
   /** The scheduler's refusal of a document, at the line of the field that it names. */
@@ -46,6 +67,10 @@ public final class ApiError extends RuntimeException {
             + failure.getMessage();
     return new ApiError(
         problem(Problem.STORE_UNWRITABLE, HttpStatus.INSUFFICIENT_STORAGE, detail, null, 0));
+  }
+
+  Map<String, String> headers() {
+    return headers;
   }
 
   Problem problem() {

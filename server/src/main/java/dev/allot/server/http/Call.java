@@ -1,5 +1,6 @@
 package dev.allot.server.http;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.format.InputException;
@@ -10,6 +11,11 @@ import dev.allot.core.Millis;
 import dev.allot.core.resource.Resources;
 import dev.allot.core.resource.Units;
 import dev.allot.core.text.Suggestions;
+import dev.allot.server.access.Caller;
+import dev.allot.server.access.Watch;
+import dev.allot.server.loop.Batch;
+import dev.allot.server.loop.Loop;
+import dev.allot.server.support.Waits;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
@@ -19,6 +25,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.jetty.util.MultiMap;
@@ -35,9 +44,16 @@ public final class Call {
 
   private final Context context;
   private final Map<String, String> parameters = new HashMap<>();
+  private @Nullable Caller caller;
 
-  Call(Context context, List<String> known) {
+  /** What has been required of the caller, which must go on holding while the call lasts. */
+  private Consumer<Caller> rule;
+
+  Call(Context context, Routes.Route route, @Nullable Caller caller) {
     this.context = context;
+    this.caller = caller;
+    this.rule = route.audience()::admit;
+    List<String> known = route.parameters();
     String query = context.queryString();
     if (query != null) {
       decode(query)
@@ -53,6 +69,36 @@ public final class Call {
                 parameters.put(name, values.getFirst());
               });
     }
+  }
+
+  /** Not for a route that needs no token. */
+  public Caller caller() {
+    return requireNonNull(caller);
+  }
+
+  /** Applies a rule that throws to refuse: now, and for as long as a {@link #watch} is open. */
+  public void require(Consumer<Caller> more) {
+    more.accept(caller());
+    rule = rule.andThen(more);
+  }
+
+  /** For a call that stays open. {@code end} runs if its caller loses the right to it. */
+  public Watch watch(Runnable end) {
+    return caller().openStream(rule, end);
+  }
+
+  /** A write in the caller's name. The command may throw an {@link ApiError} before any change. */
+  public <T> T write(Loop loop, Function<Batch, T> command) {
+    return Waits.result(
+        loop.write(
+            caller().name(),
+            batch -> {
+              try {
+                return CompletableFuture.completedFuture(command.apply(batch));
+              } catch (ApiError refusal) {
+                return CompletableFuture.failedFuture(refusal);
+              }
+            }));
   }
 
   /**
@@ -133,6 +179,9 @@ public final class Call {
       byte[] body =
           context.req().getInputStream().readNBytes(stated < 0 ? maxBytes + 1 : (int) stated);
       if (body.length <= maxBytes) {
+        // A body can be held back until long after its token was revoked.
+        caller = caller().refreshed();
+        rule.accept(caller);
         return body;
       }
     }

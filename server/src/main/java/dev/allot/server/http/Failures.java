@@ -6,6 +6,7 @@ import dev.allot.api.wire.Json;
 import dev.allot.api.wire.Problem;
 import dev.allot.server.loop.Stopped;
 import dev.allot.server.store.StoreFailure;
+import dev.allot.server.store.Unavailable;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
@@ -55,6 +56,8 @@ final class Failures {
       case InputException input -> ApiError.of(input);
       case StoreFailure store when !context.method().equals(HandlerType.GET) ->
           ApiError.unwritable(store);
+      case Unavailable unavailable ->
+          new ApiError(HttpStatus.SERVICE_UNAVAILABLE, String.valueOf(unavailable.getMessage()));
       case Stopped _ -> new ApiError(HttpStatus.SERVICE_UNAVAILABLE, "the server is stopping");
       case IOException _ -> new ApiError(HttpStatus.BAD_REQUEST, "the request broke off");
       default -> {
@@ -68,10 +71,10 @@ final class Failures {
   static void fail(Context context, ApiError error) {
     Problem problem = error.problem();
     context.res().resetBuffer();
-    if (problem.status() == HttpStatus.UNAUTHORIZED.getCode()) {
-      // Basic is accepted but not offered: a browser would then add it to any site's requests.
-      context.header("WWW-Authenticate", "Bearer");
+    if (problem.status() == HttpStatus.SERVICE_UNAVAILABLE.getCode()) {
+      context.header("Retry-After", "1");
     }
+    error.headers().forEach(context::header);
     context.status(problem.status()).contentType(PROBLEM_JSON).result(Json.bytes(problem));
   }
 

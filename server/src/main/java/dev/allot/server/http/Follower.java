@@ -2,6 +2,8 @@ package dev.allot.server.http;
 
 import dev.allot.api.wire.Json;
 import dev.allot.core.Millis;
+import dev.allot.server.access.Caller;
+import dev.allot.server.access.Watch;
 import dev.allot.server.loop.Stopped;
 import dev.allot.server.support.Bell;
 import java.io.IOException;
@@ -16,18 +18,26 @@ public final class Follower implements AutoCloseable {
 
   private final OutputStream out;
   private final Bell bell;
+  private final Watch watch;
   private final BooleanSupplier stopping;
   private final Runnable release;
   private long lastWrite = System.nanoTime();
 
-  Follower(OutputStream out, Bell bell, BooleanSupplier stopping, Runnable release) {
+  Follower(OutputStream out, Bell bell, Watch watch, BooleanSupplier stopping, Runnable release) {
     this.out = out;
     this.bell = bell;
+    this.watch = watch;
     this.stopping = stopping;
     this.release = release;
   }
 
+  /** Its reader, with the rights that they have now. */
+  public Caller caller() {
+    return watch.check();
+  }
+
   public void send(Object record) throws IOException {
+    watch.check();
     out.write(Json.bytes(record));
     endLine();
   }
@@ -55,11 +65,13 @@ public final class Follower implements AutoCloseable {
     if (stopping.getAsBoolean()) {
       throw new Stopped();
     }
+    watch.check();
     return changed;
   }
 
   @Override
   public void close() {
+    watch.close();
     release.run();
   }
 

@@ -1,5 +1,6 @@
 package dev.allot.server.http;
 
+import dev.allot.server.access.Watch;
 import dev.allot.server.loop.Changes;
 import dev.allot.server.support.Bell;
 import io.javalin.http.HttpStatus;
@@ -30,11 +31,13 @@ public final class Followers implements AutoCloseable {
     }
     OutputStream out = call.stream("application/x-ndjson");
     Bell bell = new Bell();
+    Watch watch = call.watch(bell::ring);
     open.add(bell);
     Changes.Subscription subscription = changes.subscribe(job, bell);
     return new Follower(
         out,
         bell,
+        watch,
         () -> closed,
         () -> {
           subscription.close();

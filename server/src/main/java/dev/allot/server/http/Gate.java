@@ -1,14 +1,12 @@
 package dev.allot.server.http;
 
-import dev.allot.api.agent.Protocol;
 import dev.allot.api.format.Texts;
-import dev.allot.api.wire.Role;
+import dev.allot.server.access.Caller;
 import dev.allot.server.access.Tokens;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** Checks each request's token before anything answers it. */
 public final class Gate {
@@ -19,47 +17,31 @@ public final class Gate {
   }
 
   void admitAgent(Context context) {
-    require(Role.AGENT, context);
+    context.attribute(Caller.ATTRIBUTE, admit(Audience.AGENTS, context));
   }
 
   void serve(Routes.Route route, Context context) throws IOException, InterruptedException {
     // Logs and names are users' text, which a browser must never take for a page.
     context.header("X-Content-Type-Options", "nosniff");
-    Role role = route.role();
-    if (role != null) {
-      require(role, context);
-    }
-    route.action().answer(new Call(context, route.parameters()));
+    Caller caller = route.audience() == Audience.ANYONE ? null : admit(route.audience(), context);
+    route.action().answer(new Call(context, route, caller));
   }
 
-  /** An admin may do what any role may. */
-  private void require(Role needed, Context context) {
-    String header = context.header("Authorization");
-    Role role = tokens.roleOf(header).orElseThrow(() -> unauthorized(header));
-    if (role != needed && role != Role.ADMIN) {
-      throw new ApiError(
-          HttpStatus.FORBIDDEN,
-          "Authorization",
-          role == Role.AGENT
-              ? "an agent's token is good only for " + Protocol.PATH
-              : "a viewer's token is good only for the metrics");
+  private Caller admit(Audience audience, Context context) {
+    Caller caller = tokens.callerOf(context.header("Authorization"));
+    audience.admit(caller);
+    // Thousands of agents may share one token, and reconnect together.
+    if (audience != Audience.AGENTS) {
+      caller.spend(1);
     }
-  }
-
-  private static ApiError unauthorized(@Nullable String header) {
-    return new ApiError(
-        HttpStatus.UNAUTHORIZED,
-        "Authorization",
-        header == null
-            ? "a token is needed: send 'Authorization: Bearer TOKEN', with the token from"
-                + " admin.token in the server's data directory"
-            : "this server does not know the token");
+    return caller;
   }
 
   ApiError unrouted(HttpResponseException e, Context context) {
-    String header = context.header("Authorization");
-    if (tokens.roleOf(header).isEmpty()) {
-      return unauthorized(header);
+    try {
+      admit(Audience.ANY_TOKEN, context);
+    } catch (ApiError refusal) {
+      return refusal;
     }
     e.getDetails().values().stream()
         .findFirst()
