@@ -21,7 +21,7 @@ final class LendingPasses {
   LendingPasses(Cluster cluster, Journal journal) {
     this.cluster = cluster;
     this.journal = journal;
-    this.chooser = new NodeChooser(cluster.nodes(Pool.LENT));
+    this.chooser = new NodeChooser(cluster.nodes(Pool.LENT), cluster.jobs().gpuDemand());
   }
 
   /** A new estimate is no event, so it must call for a pass by itself. */

@@ -9,6 +9,7 @@ import dev.allot.core.job.Admission;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.job.JobSpec;
+import dev.allot.core.lifecycle.Dependencies;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.ResourceSeconds;
 import dev.allot.core.storage.Volume;
@@ -42,8 +43,12 @@ public final class Rehearsal {
 
   /** Where a job's tasks would start, and who would be preempted for them. */
   public DryRun submit(JobSpec spec) {
+    return submit(spec, Dependencies.PastJobs.NONE);
+  }
+
+  public DryRun submit(JobSpec spec, Dependencies.PastJobs past) {
     Run run = new Run();
-    Admission admission = run.scheduler.submit(start, spec);
+    Admission admission = run.scheduler.submit(start, spec, past);
     long job = admission.job();
     run.makeVolumes(spec);
     BooleanSupplier placed =
@@ -140,6 +145,7 @@ public final class Rehearsal {
         case Event.Submitted submitted -> specs.put(submitted.job(), submitted.spec());
         case Event.Started started -> starts.add(started);
         case Event.Stopping stopping -> leaving.add(stopping.attempt());
+        case Event.Evicted evicted -> leaving.add(evicted.attempt());
         case Event.Preempting notice -> {
           notices.put(notice.attempt(), notice);
           leaving.add(notice.attempt());

@@ -1,5 +1,7 @@
 package dev.allot.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Attempts;
 import dev.allot.core.cluster.Cluster;
@@ -18,7 +20,10 @@ import dev.allot.core.job.Admission;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.job.JobSpec;
+import dev.allot.core.lifecycle.Amendments;
+import dev.allot.core.lifecycle.Dependencies;
 import dev.allot.core.lifecycle.Lifecycle;
+import dev.allot.core.lifecycle.Maintenance;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.placement.NodeChooser;
 import dev.allot.core.preemption.ClaimRules;
@@ -37,6 +42,7 @@ import dev.allot.core.storage.VolumeSites;
 import dev.allot.core.view.AttemptView;
 import dev.allot.core.view.JobView;
 import dev.allot.core.view.NodeView;
+import dev.allot.core.view.UserLoad;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,6 +62,8 @@ public final class Scheduler {
   private final Holds holds;
   private final Preemptor preemptor;
   private final Lifecycle lifecycle;
+  private final Amendments amendments;
+  private final Maintenance maintenance;
   private final Passes passes;
   private final Census census;
   private final Explainer explainer;
@@ -69,7 +77,7 @@ public final class Scheduler {
     this.cluster = cluster;
     Coverage coverage = new Coverage(cluster.queues());
     FairShares shares = new FairShares(cluster);
-    NodeChooser chooser = new NodeChooser(cluster.nodes());
+    NodeChooser chooser = new NodeChooser(cluster.nodes(), cluster.jobs().gpuDemand());
     journal = new Journal(cluster);
     admission = new AdmissionRules(cluster, coverage);
     volumeRules = new VolumeRules(cluster);
@@ -78,6 +86,8 @@ public final class Scheduler {
     holds = new Holds(cluster, journal, chooser);
     preemptor = new Preemptor(cluster, journal, rules, holds);
     lifecycle = new Lifecycle(cluster, journal, holds);
+    amendments = new Amendments(cluster, journal, holds, lifecycle, admission);
+    maintenance = new Maintenance(cluster, journal, holds, lifecycle);
     passes = new Passes(cluster, journal, coverage, shares, starvation, chooser, holds, preemptor);
     census = new Census(cluster, coverage, shares, starvation);
     explainer = new Explainer(cluster, coverage, shares, starvation, rules);
@@ -86,14 +96,29 @@ public final class Scheduler {
   /** Every node is unreachable until the driver says otherwise. */
   public static Scheduler restore(Snapshot snapshot) {
     Scheduler scheduler = new Scheduler(Snapshots.restore(snapshot.state()));
-    scheduler.preemptor.restore(snapshot.observed().searches());
-    scheduler.starvation.restore(snapshot.observed().shortfalls());
+    scheduler.restore(snapshot.observed());
     return scheduler;
   }
 
+  /** Takes over what another scheduler counted and timed on the same events. */
+  public void restore(Snapshot.Observed observed) {
+    preemptor.restore(observed.searches());
+    starvation.restore(observed.shortfalls());
+    hasReplayed = false;
+  }
+
   public Snapshot snapshot() {
-    return new Snapshot(
-        Snapshots.save(cluster), new Snapshot.Observed(preemptor.searches(), starvation.save()));
+    return new Snapshot(Snapshots.save(cluster), observed());
+  }
+
+  public Snapshot.Observed observed() {
+    return new Snapshot.Observed(preemptor.searches(), starvation.save());
+  }
+
+  /** Keeps new jobs, plans and attempts from taking ids that a lost history may have given out. */
+  public void skipIds(long now, long gap) {
+    cluster.advanceTo(now);
+    journal.record(new Event.Restored(cluster.now(), gap));
   }
 
   /** Applies an event that was committed after the snapshot. */
@@ -110,11 +135,24 @@ public final class Scheduler {
     return journal.drain();
   }
 
+  /** For a job that follows no job which has ended. */
   public Admission submit(long now, JobSpec spec) {
+    return submit(now, spec, Dependencies.PastJobs.NONE);
+  }
+
+  /**
+   * A job that was to follow an end which has not come about is accepted, and cancelled at once.
+   */
+  public Admission submit(long now, JobSpec spec, Dependencies.PastJobs past) {
     cluster.advanceTo(now);
     Job job = admission.check(spec);
+    Optional<String> unmet = Dependencies.check(job, cluster, past);
     volumeRules.checkUses(job).forEach(this::change);
     journal.record(new Event.Submitted(cluster.now(), job.id(), job.spec()));
+    if (unmet.isPresent()) {
+      lifecycle.cancel(requireNonNull(cluster.jobs().find(job.id())), unmet.get());
+      return new Admission(job.id(), List.of("The job is cancelled: " + unmet.get() + "."));
+    }
     return new Admission(job.id(), explainer.warningFor(job).stream().toList());
   }
 
@@ -123,9 +161,32 @@ public final class Scheduler {
     cluster.advanceTo(now);
     Job job = cluster.jobs().find(id);
     if (job != null) {
-      lifecycle.cancel(job);
+      lifecycle.cancel(job, null);
     }
     return job != null;
+  }
+
+  /** A hold keeps waiting tasks from starting, and leaves running ones alone. */
+  public void setHold(long now, long id, boolean hold) {
+    cluster.advanceTo(now);
+    amendments.setHold(id, hold);
+  }
+
+  public void setPriority(long now, long id, int priority) {
+    cluster.advanceTo(now);
+    amendments.setPriority(id, priority);
+  }
+
+  /** A service loses its highest-numbered tasks first. */
+  public void scale(long now, long id, int count) {
+    cluster.advanceTo(now);
+    amendments.scale(id, count);
+  }
+
+  /** Preempts all of a job's running attempts for an operator, and returns how many. */
+  public int preempt(long now, long id, String reason) {
+    cluster.advanceTo(now);
+    return maintenance.preempt(id, reason);
   }
 
   /** Replaces the queue tree, and returns what {@code force} overrode. */
@@ -134,6 +195,7 @@ public final class Scheduler {
     List<String> warnings = QueueRules.check(config, cluster, force);
     if (!config.equals(queueConfig())) {
       journal.record(new Event.QueuesChanged(cluster.now(), config));
+      maintenance.replaceTasksOnLostNodes();
       holds.dropUnusable(PlanResult.NO_LONGER_FITS);
     }
     return warnings;
@@ -146,6 +208,9 @@ public final class Scheduler {
     if (known == null || !known.spec().equals(spec)) {
       journal.record(new Event.NodeJoined(cluster.now(), spec));
       holds.dropUnusable(PlanResult.NO_LONGER_FITS);
+    }
+    if (known != null && known.condition().lost()) {
+      journal.record(new Event.NodeReturned(cluster.now(), spec.name()));
     }
     setReachable(spec.name(), true);
   }
@@ -163,14 +228,49 @@ public final class Scheduler {
     cluster.setLendable(name, total);
   }
 
-  /** Removes a node that is known to be dead. Its tasks are queued again and lose no retry. */
-  public void loseNode(long now, String name) {
+  /** Nothing new starts on a cordoned node. */
+  public void cordon(long now, String name, String reason) {
+    cluster.advanceTo(now);
+    maintenance.cordon(name, reason, null);
+  }
+
+  /**
+   * Cordons a node, moves its services as their {@code min_available} allows, and preempts all that
+   * is left at the deadline, which is a time or {@link Millis#NEVER}.
+   */
+  public void drain(long now, String name, String reason, long deadline) {
+    cluster.advanceTo(now);
+    maintenance.cordon(name, reason, deadline);
+  }
+
+  /** Ends a cordon or a drain. */
+  public void resume(long now, String name) {
+    cluster.advanceTo(now);
+    maintenance.resume(name);
+  }
+
+  /**
+   * Replaces what may run twice on a node that has been silent too long. It is lost until it joins.
+   */
+  public void markLost(long now, String name) {
     cluster.advanceTo(now);
     Node node = cluster.nodes().find(name);
     if (node != null) {
-      lifecycle.loseNode(node);
-      holds.dropUnusable(PlanResult.NO_LONGER_FITS);
+      maintenance.markLost(node);
     }
+  }
+
+  /** Removes a node that is known to be dead. Its tasks are queued again and lose no retry. */
+  public void removeNode(long now, String name) {
+    cluster.advanceTo(now);
+    Node node = cluster.nodes().find(name);
+    if (node != null) {
+      maintenance.remove(node);
+    }
+  }
+
+  public void loseNode(long now, String name) {
+    removeNode(now, name);
   }
 
   /** Charges a new volume to its queue. The driver then finds it a node and makes it. */
@@ -201,6 +301,18 @@ public final class Scheduler {
     }
   }
 
+  /** A service's attempt counts as available only once the driver says that it is healthy. */
+  public void setHealthy(long now, AttemptId id, boolean healthy) {
+    cluster.advanceTo(now);
+    Attempt attempt = cluster.attempts().find(id);
+    if (attempt != null
+        && attempt.job().isService()
+        && attempt.stop() == null
+        && attempt.isHealthy() != healthy) {
+      journal.record(new Event.HealthChanged(cluster.now(), id, attempt.node().name(), healthy));
+    }
+  }
+
   /** Ignores a checkpoint that is no later than the last. */
   public void checkpointed(long now, AttemptId id, long savedAt) {
     cluster.advanceTo(now);
@@ -215,6 +327,7 @@ public final class Scheduler {
   public void schedule(long now) {
     cluster.advanceTo(now);
     lifecycle.enforceDeadlines();
+    maintenance.drain();
     passes.run();
   }
 
@@ -223,7 +336,7 @@ public final class Scheduler {
     Attempt due = cluster.attempts().firstDue();
     long deadline =
         Math.min(due == null ? Millis.NEVER : due.dueAt(), cluster.jobs().nextBackoffEnd());
-    return Math.min(deadline, passes.nextWake());
+    return Math.min(Math.min(deadline, maintenance.nextDeadline()), passes.nextWake());
   }
 
   public Optional<JobView> job(long id) {
@@ -235,13 +348,26 @@ public final class Scheduler {
     return cluster.jobs().all().stream().map(Job::view).toList();
   }
 
+  public UserLoad loadOf(String user) {
+    return cluster.jobs().loadOf(user);
+  }
+
   public List<AttemptView> attemptsOf(long id) {
     Job job = cluster.jobs().find(id);
     return job == null ? List.of() : Attempts.views(job.attempts());
   }
 
+  /** Empty unless that very attempt still has room. */
+  public Optional<String> nodeOf(AttemptId id) {
+    return Optional.ofNullable(cluster.attempts().find(id)).map(attempt -> attempt.node().name());
+  }
+
   public List<AttemptView> attemptsOn(String name) {
     return Attempts.views(cluster.attemptsOn(name));
+  }
+
+  public Optional<NodeView> node(String name) {
+    return Optional.ofNullable(cluster.nodes().find(name)).map(census::view);
   }
 
   public List<NodeView> nodes() {

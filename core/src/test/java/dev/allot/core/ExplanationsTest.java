@@ -9,6 +9,7 @@ import dev.allot.core.explain.Blocker;
 import dev.allot.core.explain.ClaimFinding;
 import dev.allot.core.explain.Explanation;
 import dev.allot.core.explain.Finding;
+import dev.allot.core.job.Constraints;
 import dev.allot.core.preemption.Ruling;
 import dev.allot.core.quota.PreemptionSpec;
 import dev.allot.core.quota.QueueSpec;
@@ -35,8 +36,8 @@ class ExplanationsTest {
   void countsTheNodesByWhatFailsAndShowsTheLargestGap() {
     cluster.node("tiny", 1).node("away", 4).queues(Map.of("a", QueueSpec.PLAIN));
     cluster.scheduler.setReachable("away", false);
-    cluster.submit(job("a", 3).constraints(Map.of("node", "n1")));
-    cluster.submit(job("a", 2).constraints(Map.of("node", "n2")));
+    cluster.submit(job("a", 3).constraints(Constraints.exactly(Map.of("node", "n1"))));
+    cluster.submit(job("a", 2).constraints(Constraints.exactly(Map.of("node", "n2"))));
 
     assertThat(cluster.why(cluster.submit(job("a", 3))).blockers())
         .containsExactly(
@@ -48,7 +49,9 @@ class ExplanationsTest {
   @Test
   void saysWhenNoNodeCouldEverDo() {
     Explanation why =
-        cluster.why(cluster.submit(job("default", 1).constraints(Map.of("rack", "r9"))));
+        cluster.why(
+            cluster.submit(
+                job("default", 1).constraints(Constraints.exactly(Map.of("rack", "r9")))));
 
     assertThat(sentences(why.blockers())).containsExactly("2 nodes lack the label rack=r9.");
     assertThat(why.preemption()).containsExactly(new ClaimFinding.NoNodeWouldDo());

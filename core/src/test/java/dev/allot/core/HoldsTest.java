@@ -54,7 +54,7 @@ class HoldsTest {
 
   @Test
   void droppedWhenTheNodeIsLost() {
-    cluster.scheduler.loseNode(cluster.now(), "n");
+    cluster.scheduler.removeNode(cluster.now(), "n");
     cluster.settle();
 
     assertThat(results()).containsExactly(PlanResult.NODE_LOST);

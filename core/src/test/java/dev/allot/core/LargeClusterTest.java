@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.core.event.Event;
 import dev.allot.core.figures.Figures;
+import dev.allot.core.job.Constraints;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Tier;
 import dev.allot.core.node.NodeSpec;
@@ -39,7 +40,7 @@ class LargeClusterTest {
 
   @Test
   void theIndexFindsTheOneNodeThatFitsAmongManyThatNearlyDo() {
-    cluster.submit(job("borrower", 8).constraints(Map.of("node", "n123")));
+    cluster.submit(job("borrower", 8).constraints(Constraints.exactly(Map.of("node", "n123"))));
     cluster.submit(job("borrower", 8.5).count(NODES - 1));
 
     assertThat(cluster.scheduler.attemptsOf(cluster.submit(job("borrower", 7).count(2))))
@@ -75,7 +76,10 @@ class LargeClusterTest {
   void aClaimAmongVeryManyTasksStillTakesTheLowestRank() {
     long low =
         cluster.submit(
-            job("borrower", 0.05).count(20).priority(-1).constraints(Map.of("node", "n7")));
+            job("borrower", 0.05)
+                .count(20)
+                .priority(-1)
+                .constraints(Constraints.exactly(Map.of("node", "n7"))));
     cluster.at(100).submit(job("borrower", 0.05).count(NODES * 300 - 20));
     cluster.at(200).submit(job("owner", 1));
 

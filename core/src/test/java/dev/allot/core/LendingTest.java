@@ -62,7 +62,13 @@ class LendingTest {
     assertThat(cluster.settle().events(Event.Evicted.class))
         .containsExactly(
             new Event.Evicted(
-                30_000, new AttemptId(job, 0, 1), "n", 1, "tasks used 98% of the memory"));
+                30_000,
+                new AttemptId(job, 0, 1),
+                "n",
+                30_000,
+                1,
+                Reason.QOS,
+                "tasks used 98% of the memory"));
     assertThat(cluster.scheduler.figures(30_000).root().total().preemptions())
         .contains(new QueueFigures.Preemptions(Reason.QOS, Tier.REVOCABLE, 1));
     assertThat(cluster.tasks(job).pending()).isEqualTo(1);

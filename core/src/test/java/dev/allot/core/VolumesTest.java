@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.allot.core.event.Event;
 import dev.allot.core.explain.Blocker;
 import dev.allot.core.explain.Finding;
+import dev.allot.core.job.Constraints;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Tier;
 import dev.allot.core.node.NodeSpec;
@@ -43,7 +44,7 @@ class VolumesTest {
   @Test
   void aTaskPreemptsWhereItsVolumeIsThoughAnotherNodeIsFree() {
     make("data", "n2");
-    long low = cluster.submit(job("a", 2).constraints(Map.of("node", "n2")));
+    long low = cluster.submit(job("a", 2).constraints(Constraints.exactly(Map.of("node", "n2"))));
     long high = cluster.submit(using("data", 0).priority(1));
     cluster.exit(low, 0, 143);
 
@@ -77,7 +78,7 @@ class VolumesTest {
   void aVolumeOutlivesItsNodeAndWhyNamesTheNode() {
     make("data", "n1");
     long job = cluster.submit(using("data", 0));
-    scheduler.loseNode(0, "n1");
+    scheduler.removeNode(0, "n1");
 
     assertThat(cluster.settle().why(job).blockers())
         .containsExactly(new Blocker.VolumeNodeMissing("data", "n1"));

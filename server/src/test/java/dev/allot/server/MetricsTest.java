@@ -97,7 +97,7 @@ class MetricsTest extends ServerFixture {
 
     disconnect(agent, "a");
     assertThat(series()).contains(entry("allot_node_reachable{node=a}", 0.0));
-    server.loop().execute(batch -> batch.scheduler().loseNode(batch.now(), "a"));
+    server.loop().execute(batch -> batch.scheduler().removeNode(batch.now(), "a"));
     api.cancel("1");
     api.cancel("2");
     api.apply("queues: {other: {}}");

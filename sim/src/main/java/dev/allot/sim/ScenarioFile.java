@@ -117,12 +117,15 @@ public final class ScenarioFile {
           JobFile.readSpec(
               entry,
               Fields.name(entry.require("name")),
-              entry.get("user").map(Fields::name).orElse(""));
+              entry.get("user").map(Fields::name).orElse(""),
+              job -> {
+                throw job.error("a scenario's jobs cannot follow each other");
+              });
       Resources asked = requireNonNullElse(spec.resources(), Resources.NONE);
       Scenario.Submission submission =
           new Scenario.Submission(
               at(entry),
-              spec.withResources(asked),
+              spec.toBuilder().resources(asked).build(),
               entry.get("runtime").map(Value::durationOrNever).orElse(Millis.NEVER),
               entry.get("exits_after").map(Value::durationOrNever).orElse(0L),
               entry.get("checkpoint_every").map(ScenarioFile::interval).orElse(Millis.NEVER),

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Readers for the kinds of value that jobs, queues and nodes have in common. */
@@ -58,12 +59,16 @@ public final class Fields {
   }
 
   public static Map<String, String> labels(Value value) {
+    return byLabel(value, Fields::name);
+  }
+
+  static <T> Map<String, T> byLabel(Value value, Function<Value, T> reader) {
     Map<String, Value> entries = value.mapping().entries();
     if (entries.size() > MAX_LABELS) {
       throw value.error("has more than the limit of " + MAX_LABELS + " labels");
     }
-    Map<String, String> labels = new HashMap<>();
-    entries.forEach((name, label) -> labels.put(labelName(name, label), name(label)));
+    Map<String, T> labels = new HashMap<>();
+    entries.forEach((name, label) -> labels.put(labelName(name, label), reader.apply(label)));
     return labels;
   }
 

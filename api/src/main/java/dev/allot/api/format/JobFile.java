@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** A job as a user writes it: what the scheduler needs, and how its tasks are run. */
 public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
@@ -19,21 +21,24 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
 
   /** The keys that {@link #readSpec} reads. */
   public static final List<String> SCHEDULING_KEYS =
-      List.of(
-          "name",
-          "queue",
-          "resources",
-          "count",
-          "gang",
-          "same",
-          "tier",
-          "priority",
-          "time_limit",
-          "constraints",
-          "retries",
-          "retry_backoff",
-          "requeue",
-          "grace");
+      Stream.concat(
+              CourseKeys.ALL.stream(),
+              Stream.of(
+                  "name",
+                  "queue",
+                  "resources",
+                  "count",
+                  "gang",
+                  "same",
+                  "tier",
+                  "priority",
+                  "time_limit",
+                  "constraints",
+                  "retries",
+                  "retry_backoff",
+                  "requeue",
+                  "grace"))
+          .toList();
 
   private static final int MAX_RETRIES = 1000;
 
@@ -56,7 +61,11 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
         "pty");
     Launch launch = launch(job);
     JobSpec.Builder builder =
-        specOf(withConsequences(job, launch), nameOf(launch.command().getFirst()), user);
+        specOf(
+            withConsequences(job, launch),
+            nameOf(launch.command().getFirst()),
+            user,
+            CourseKeys::jobId);
     List<JobVolume> volumes =
         job.get("volumes")
             .map(list -> JobVolume.readAll(list, builder.build().count()))
@@ -69,12 +78,17 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
     return new JobFile(spec, launch, volumes);
   }
 
-  /** Reads the {@link #SCHEDULING_KEYS}. Other keys of the mapping are left to the caller. */
-  public static JobSpec readSpec(Mapping job, String defaultName, String user) {
-    return specOf(job, defaultName, user).build();
+  /**
+   * Reads the {@link #SCHEDULING_KEYS}. Other keys of the mapping are left to the caller, and so is
+   * the way in which {@code after} names a job.
+   */
+  public static JobSpec readSpec(
+      Mapping job, String defaultName, String user, ToLongFunction<Value> jobId) {
+    return specOf(job, defaultName, user, jobId).build();
   }
 
-  private static JobSpec.Builder specOf(Mapping job, String defaultName, String user) {
+  private static JobSpec.Builder specOf(
+      Mapping job, String defaultName, String user, ToLongFunction<Value> jobId) {
     JobSpec.Builder spec =
         JobSpec.builder(job.get("name").map(Fields::name).orElse(defaultName)).user(user);
     job.get("queue").ifPresent(queue -> spec.queue(Fields.queuePath(queue.text(), queue)));
@@ -90,17 +104,18 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
         .ifPresent(
             priority -> spec.priority(priority.integer(Integer.MIN_VALUE, Integer.MAX_VALUE)));
     job.get("time_limit").ifPresent(limit -> spec.timeLimit(timeLimit(limit)));
-    job.get("constraints").ifPresent(labels -> spec.constraints(Fields.labels(labels)));
+    job.get("constraints").ifPresent(labels -> spec.constraints(ConstraintKeys.read(labels)));
     job.get("retries").ifPresent(retries -> spec.retries(retries.integer(0, MAX_RETRIES)));
     job.get("retry_backoff").ifPresent(backoff -> spec.retryBackoff(backoff.duration()));
     job.get("requeue").ifPresent(requeue -> spec.requeue(requeue.bool()));
     job.get("grace").ifPresent(grace -> spec.grace(grace.duration()));
+    CourseKeys.read(job, spec, jobId);
     return spec;
   }
 
   /** Maps, lists and plain values which, written as JSON, read back to an equal job. */
   public Map<String, Object> toTree() {
-    return new Tree()
+    return CourseKeys.write(spec, new Tree())
         .put("name", spec.name())
         .put("queue", spec.queue())
         .put("command", launch.command())
@@ -111,7 +126,7 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
         .put("tier", spec.tier())
         .put("priority", spec.priority())
         .putDuration("time_limit", spec.timeLimit() == Millis.NEVER ? null : spec.timeLimit())
-        .put("constraints", spec.constraints())
+        .put("constraints", ConstraintKeys.toTree(spec.constraints()))
         .put("retries", spec.retries())
         .putDuration("retry_backoff", spec.retryBackoff())
         .put("requeue", spec.requeue())
@@ -138,7 +153,7 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
     }
     Mapping labels = job.get("constraints").map(Value::mapping).orElse(Mapping.empty());
     Value given = labels.get(Launch.PODMAN_LABEL).orElse(Value.of("image", "true"));
-    if (!given.text().equals("true")) {
+    if (!(given instanceof Scalar) || !given.text().equals("true")) {
       throw given.error("a job with an image needs a node with Podman");
     }
     return full.with("constraints", labels.with(Launch.PODMAN_LABEL, given));

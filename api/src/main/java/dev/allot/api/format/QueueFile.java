@@ -1,8 +1,11 @@
 package dev.allot.api.format;
 
+import dev.allot.core.job.Constraints;
+import dev.allot.core.job.OnLostNode;
 import dev.allot.core.quota.Policy;
 import dev.allot.core.quota.PreemptionSpec;
 import dev.allot.core.quota.Quantity;
+import dev.allot.core.quota.QueueAccess;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueSpec;
 import dev.allot.core.resource.Resources;
@@ -19,11 +22,27 @@ public final class QueueFile {
 
   /** The top-level keys. */
   public static final List<String> KEYS =
-      List.of("queues", "preemption", "policy", "usage_half_life", "defaults");
+      List.of(
+          "queues",
+          "preemption",
+          "policy",
+          "usage_half_life",
+          "defaults",
+          "access",
+          "on_lost_node");
 
   private static final List<String> QUEUE_KEYS =
       List.of(
-          "guarantee", "limit", "weight", "preemption", "policy", "usage_half_life", "defaults");
+          "guarantee",
+          "limit",
+          "weight",
+          "preemption",
+          "policy",
+          "usage_half_life",
+          "defaults",
+          "access",
+          "dedicated_nodes",
+          "on_lost_node");
   private static final long MAX_WEIGHT = 1_000_000_000_000L;
 
   private QueueFile() {}
@@ -77,7 +96,20 @@ public final class QueueFile {
         keys.get("policy").map(policy -> policy.choice(Policy.class)).orElse(null),
         keys.get("usage_half_life").map(QueueFile::halfLife).orElse(null),
         keys.get("defaults").map(QueueFile::defaults).orElse(null),
-        keys.get("preemption").map(PreemptionKeys::read).orElse(PreemptionSpec.INHERIT));
+        keys.get("preemption").map(PreemptionKeys::read).orElse(PreemptionSpec.INHERIT),
+        keys.get("access").map(AccessKeys::read).orElse(QueueAccess.INHERIT),
+        keys.get("dedicated_nodes").map(QueueFile::dedicatedNodes).orElse(null),
+        keys.get("on_lost_node").map(choice -> choice.choice(OnLostNode.class)).orElse(null));
+  }
+
+  private static Constraints dedicatedNodes(Value value) {
+    Constraints labels = ConstraintKeys.read(value);
+    if (labels.equals(Constraints.NONE)) {
+      throw value.error("must name a label, as in {rack: a} or {node: [n1, n2]}");
+    } else if (labels.spreads()) {
+      throw value.error("at_most is for jobs; here, say which values a label may have");
+    }
+    return labels;
   }
 
   private static long halfLife(Value value) {
@@ -117,7 +149,12 @@ public final class QueueFile {
         .put("policy", queue.policy())
         .putDuration("usage_half_life", queue.usageHalfLife())
         .put("defaults", queue.defaults() == null ? null : Fields.toTree(queue.defaults()))
-        .put("preemption", PreemptionKeys.toTree(queue.preemption()));
+        .put("preemption", PreemptionKeys.toTree(queue.preemption()))
+        .put("access", AccessKeys.toTree(queue.access()))
+        .put(
+            "dedicated_nodes",
+            queue.dedicatedNodes() == null ? null : ConstraintKeys.toTree(queue.dedicatedNodes()))
+        .put("on_lost_node", queue.onLostNode());
   }
 
   private static Map<String, String> toTree(Map<String, Quantity> quantities) {

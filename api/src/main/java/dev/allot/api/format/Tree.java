@@ -1,6 +1,7 @@
 package dev.allot.api.format;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,10 @@ final class Tree {
       entries.put(key, value);
     }
     return this;
+  }
+
+  Tree putList(String key, List<?> list) {
+    return put(key, list.isEmpty() ? null : list);
   }
 
   Tree putDuration(String key, @Nullable Long duration) {

@@ -1,5 +1,7 @@
 package dev.allot.api.format;
 
+import static org.assertj.core.api.Assertions.within;
+
 import dev.allot.core.text.Suggestions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -56,6 +58,11 @@ public abstract sealed class Value permits Mapping, Sequence, Scalar {
       return List.of();
     }
     throw error("expected a list, as in [a, b], but found " + describe());
+  }
+
+  /** The entries of a list, or a single value as its one entry. */
+  public List<Value> oneOrMore() {
+    return this instanceof Sequence || isNull() ? list() : List.of(this);
   }
 
   /** Exactly as written: {@code 010}, {@code no} and {@code 1.10} stay what they are. */

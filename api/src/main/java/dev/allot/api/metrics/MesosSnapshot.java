@@ -116,7 +116,7 @@ public final class MesosSnapshot {
     put("master/slaves_disconnected", unreachable);
     put("master/slaves_unreachable", unreachable);
     put("master/slave_registrations", figures.nodesJoined());
-    put("master/slave_removals", figures.nodesLost());
+    put("master/slave_removals", figures.nodesRemoved());
   }
 
   private void allocator(Figures figures) {

@@ -1,6 +1,8 @@
 package dev.allot.api.wire;
 
+import dev.allot.core.Millis;
 import dev.allot.core.event.Event;
+import dev.allot.core.event.Reason;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.JobState;
 import dev.allot.core.storage.Volume;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason of a preemption, a stop, or a plan's end
  * @param grace from a notice to the kill
  * @param state of a job that ended
+ * @param actor the user, or token, whose request caused it
  */
 public record EventLine(
     @Nullable Long seq,
@@ -35,7 +38,8 @@ public record EventLine(
     @Nullable Duration grace,
     @Nullable JobState state,
     @Nullable Integer exitCode,
-    @Nullable String detail) {
+    @Nullable String detail,
+    @Nullable String actor) {
 
   /** {@code label} gives the text by which a job is known: its id, or in a scenario its name. */
   public static EventLine of(Event event, LongFunction<String> label) {
@@ -45,6 +49,8 @@ public record EventLine(
       line.task = about.attempt().task();
       line.attempt = about.attempt().attempt();
       line.node = about.node();
+    } else if (event instanceof Event.OfJob about) {
+      line.job = label.apply(about.job());
     }
     return switch (event) {
       case Event.QueuesChanged _ -> line.as("queues_changed");
@@ -53,10 +59,20 @@ public record EventLine(
         line.detail = joined.node().resources().toString();
         yield line.as("node_joined");
       }
-      case Event.NodeLost lost -> {
-        line.node = lost.node();
-        yield line.as("node_lost");
+      case Event.Restored _ -> line.as("restored");
+      case Event.NodeCordoned cordon -> {
+        line.detail = cordon.reason();
+        Long drainBy = cordon.drainBy();
+        line.grace =
+            drainBy == null || drainBy == Millis.NEVER
+                ? null
+                : Duration.ofMillis(Math.max(0, drainBy - cordon.at()));
+        yield line.ofNode(cordon.node(), drainBy == null ? "node_cordoned" : "node_draining");
       }
+      case Event.NodeResumed resumed -> line.ofNode(resumed.node(), "node_resumed");
+      case Event.NodeLost lost -> line.ofNode(lost.node(), "node_lost");
+      case Event.NodeReturned back -> line.ofNode(back.node(), "node_returned");
+      case Event.NodeRemoved removed -> line.ofNode(removed.node(), "node_removed");
       case Event.VolumeChanged changed -> {
         Volume volume = changed.volume();
         line.name = volume.name();
@@ -70,31 +86,37 @@ public record EventLine(
         yield line.as("volume_removed");
       }
       case Event.Submitted submitted -> {
-        line.job = label.apply(submitted.job());
         line.name = submitted.spec().name();
         line.queue = submitted.spec().queue();
         yield line.as("submitted");
       }
       case Event.CancelRequested cancel -> {
-        line.job = label.apply(cancel.job());
+        line.detail = cancel.cause();
         yield line.as("cancel_requested");
       }
+      case Event.HoldChanged changed -> line.as(changed.hold() ? "held" : "released");
+      case Event.PriorityChanged changed -> {
+        line.detail = "to " + changed.priority();
+        yield line.as("priority_changed");
+      }
+      case Event.Scaled scaled -> {
+        line.detail = "to " + scaled.count();
+        yield line.as("scaled");
+      }
+      case Event.HealthChanged changed -> line.as(changed.healthy() ? "healthy" : "unhealthy");
       case Event.JobEnded ended -> {
-        line.job = label.apply(ended.job());
         line.state = ended.state();
         yield line.as("job_ended");
       }
       case Event.Started _ -> line.as("started");
       case Event.Checkpointed _ -> line.as("checkpointed");
       case Event.Planned planned -> {
-        line.job = label.apply(planned.job());
         line.task = planned.task();
         line.node = planned.nodes().getFirst();
         line.plan = Long.toString(planned.plan());
         yield line.as("planned");
       }
       case Event.PlanSettled settled -> {
-        line.job = label.apply(settled.job());
         line.task = settled.task();
         line.plan = Long.toString(settled.plan());
         line.reason = Json.name(settled.result());
@@ -111,7 +133,11 @@ public record EventLine(
       case Event.Evicted eviction -> {
         line.plan = Long.toString(eviction.plan());
         line.reason = Json.name(eviction.reason());
-        line.detail = eviction.measurement();
+        line.detail = eviction.cause();
+        line.grace =
+            eviction.reason() == Reason.QOS
+                ? null
+                : Duration.ofMillis(eviction.killAt() - eviction.at());
         yield line.as("preempting");
       }
       case Event.Stopping stop -> {
@@ -138,10 +164,31 @@ public record EventLine(
     return line.as("rejected");
   }
 
+  /** A change to a user or a token, which {@code name} names. */
+  public static EventLine accessChange(long at, String type, String name, String detail) {
+    Draft line = new Draft(at);
+    line.name = name;
+    line.detail = detail;
+    return line.as(type);
+  }
+
   public EventLine numbered(long number) {
+    return numbered(number, null);
+  }
+
+  public EventLine numbered(long number, @Nullable String by) {
+    return with(number, detail, by);
+  }
+
+  /** For strangers to the job, since a detail may quote its command. */
+  public EventLine withoutDetail() {
+    return with(seq, null, actor);
+  }
+
+  private EventLine with(@Nullable Long number, @Nullable String text, @Nullable String by) {
     return new EventLine(
         number, t, type, job, task, attempt, node, name, queue, plan, reason, forJob, forTask,
-        grace, state, exitCode, detail);
+        grace, state, exitCode, text, by);
   }
 
   private static final class Draft {
@@ -165,6 +212,11 @@ public record EventLine(
       this.at = at;
     }
 
+    EventLine ofNode(String nodeName, String type) {
+      node = nodeName;
+      return as(type);
+    }
+
     EventLine as(String type) {
       return new EventLine(
           null,
@@ -183,7 +235,8 @@ public record EventLine(
           grace,
           state,
           exitCode,
-          detail);
+          detail,
+          null);
     }
   }
 }

@@ -47,4 +47,28 @@ public record JobStatus(
   public boolean finished() {
     return endedAt != null;
   }
+
+  /** For strangers to the job, since a command line may hold secrets. */
+  public JobStatus withoutCommand() {
+    return new JobStatus(
+        id,
+        name,
+        queue,
+        user,
+        state,
+        tasks,
+        List.of(),
+        resources,
+        count,
+        gang,
+        tier,
+        priority,
+        timeLimit,
+        submittedAt,
+        startedAt,
+        endedAt,
+        cancelling,
+        exitCode,
+        null);
+  }
 }

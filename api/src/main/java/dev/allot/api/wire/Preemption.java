@@ -107,7 +107,7 @@ public record Preemption(
         Long.toString(eviction.plan()),
         Instant.ofEpochMilli(eviction.at()),
         null,
-        eviction.measurement(),
+        eviction.cause(),
         List.of(),
         List.of(),
         null,

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.allot.api.terminal.Interactive;
 import dev.allot.api.terminal.Pty;
 import dev.allot.api.wire.Json;
+import dev.allot.core.job.Constraints;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,7 +18,8 @@ class ImageAndPtyTest {
   void theSchedulerLearnsWhatFollowsFromThemAndTheyReadBack() {
     JobFile job = read("image: team/train:1.2, pty: {rows: 5}, constraints: {rack: a}");
 
-    assertThat(job.spec().constraints()).isEqualTo(Map.of("rack", "a", "podman", "true"));
+    assertThat(job.spec().constraints())
+        .isEqualTo(Constraints.exactly(Map.of("rack", "a", "podman", "true")));
     assertThat(job.spec().requeue()).isFalse();
     assertThat(job.launch().interactive())
         .isEqualTo(new Interactive(new Pty(5, 80, false), 120_000));

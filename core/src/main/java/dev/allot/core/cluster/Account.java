@@ -43,7 +43,9 @@ public final class Account {
   }
 
   public long unfinished(int dimension) {
-    return demand(dimension) + amount(Stage.AWAITING_GANG, dimension);
+    return demand(dimension)
+        + amount(Stage.AWAITING_GANG, dimension)
+        + amount(Stage.DEFERRED, dimension);
   }
 
   long launched(int dimension) {

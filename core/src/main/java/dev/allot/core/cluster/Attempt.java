@@ -45,6 +45,7 @@ public final class Attempt {
 
   Stage stage = Stage.PENCILLED;
   long savedAt;
+  boolean healthy;
   @Nullable Stop stop;
   int indexOnNode;
 
@@ -94,6 +95,11 @@ public final class Attempt {
     return savedAt;
   }
 
+  /** Whether it is a service's, fit to serve, and not told to stop. */
+  public boolean isHealthy() {
+    return healthy && stage == Stage.RUNNING;
+  }
+
   public @Nullable Stop stop() {
     return stop;
   }
@@ -120,6 +126,7 @@ public final class Attempt {
         startedAt,
         savedAt,
         stop == null ? null : new AttemptView.Stop(stop.cause(), stop.killAt()),
-        gangNodes);
+        gangNodes,
+        isHealthy());
   }
 }

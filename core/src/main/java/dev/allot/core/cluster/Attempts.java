@@ -50,7 +50,7 @@ public final class Attempts {
     return byDueTime.isEmpty() ? null : byDueTime.first();
   }
 
-  /** The victims that have not exited yet. */
+  /** The victims that count against quota and have not exited yet. */
   public Collection<Attempt> underNotice() {
     return Collections.unmodifiableSet(underNotice);
   }
@@ -133,6 +133,7 @@ public final class Attempts {
     timeLimited += hasTimeLimit(job) ? 1 : 0;
     attempt.indexOnNode = node.attempts.size();
     node.attempts.add(attempt);
+    job.spread().add(node, 1);
     node.account().move(job.request(), 1, null, Stage.PENCILLED);
     jobs.move(job, 1, Stage.WAITING, Stage.PENCILLED);
     refresh(node);
@@ -149,7 +150,7 @@ public final class Attempts {
     attempt.stop = stop;
     setStage(attempt, Stage.STOPPING);
     watch(attempt);
-    if (stop.forQueue() != null) {
+    if (stop.reason() != null && attempt.job().pool() == Pool.DECLARED) {
       underNotice.add(attempt);
     }
     attempt.node().stopping.add(attempt);
@@ -162,6 +163,10 @@ public final class Attempts {
     attempt.stop = null;
     markRunning(attempt);
     refresh(attempt.node());
+  }
+
+  void setHealthy(Attempt attempt, boolean healthy) {
+    recountAvailable(attempt, attempt.stage, healthy);
   }
 
   void markStuck(Attempt attempt) {
@@ -200,6 +205,8 @@ public final class Attempts {
       last.indexOnNode = attempt.indexOnNode;
     }
     node.account().move(job.request(), 1, attempt.stage, null);
+    jobs.unspread(job, node, 1);
+    job.available -= attempt.isHealthy() ? 1 : 0;
     jobs.move(job, 1, attempt.stage, next);
     attempt.stage = next;
     attempt.task().liveMembers--;
@@ -217,7 +224,14 @@ public final class Attempts {
   private void setStage(Attempt attempt, Stage stage) {
     attempt.node().account().move(attempt.job().request(), 1, attempt.stage, stage);
     jobs.move(attempt.job(), 1, attempt.stage, stage);
+    recountAvailable(attempt, stage, attempt.healthy);
+  }
+
+  private static void recountAvailable(Attempt attempt, Stage stage, boolean healthy) {
+    attempt.job().available -= attempt.isHealthy() ? 1 : 0;
     attempt.stage = stage;
+    attempt.healthy = healthy;
+    attempt.job().available += attempt.isHealthy() ? 1 : 0;
   }
 
   private void watch(Attempt attempt) {

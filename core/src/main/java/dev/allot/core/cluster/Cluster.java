@@ -7,6 +7,7 @@ import dev.allot.core.event.Reason;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Outcome;
 import dev.allot.core.job.StopCause;
+import dev.allot.core.node.NodeCondition;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.Dimensions;
@@ -30,6 +31,7 @@ public final class Cluster {
   private final Jobs jobs = new Jobs(changes, volumes);
   private final Attempts attempts = new Attempts(jobs, this::nodes, dimensions);
   private final Plans plans = new Plans(jobs, nodes);
+  private final Conditions conditions = new Conditions(this);
   private long now;
 
   public Dimensions dimensions() {
@@ -73,7 +75,11 @@ public final class Cluster {
     }
   }
 
-  private Stream<Node> poolsOf(String name) {
+  public Conditions conditions() {
+    return conditions;
+  }
+
+  Stream<Node> poolsOf(String name) {
     return Stream.concat(
         Stream.ofNullable(nodes.find(name)), Stream.ofNullable(lentNodes.find(name)));
   }
@@ -115,21 +121,38 @@ public final class Cluster {
       case Event.QueuesChanged changed -> {
         queues.configure(changed.config(), nodes.totalResources(), now);
         jobs.renewClaimBudgets();
+        nodes.all().forEach(node -> conditions.assignOwners(node.name()));
         changes.treeReplaced();
+      }
+      case Event.Restored restored -> {
+        jobs.skipIds(restored.gap());
+        plans.nextId += restored.gap();
       }
       case Event.NodeJoined joined -> {
         join(joined.node());
         resized();
       }
-      case Event.NodeLost lost -> {
-        poolsOf(lost.node()).forEach(node -> nodes(node.pool()).lose(node));
+      case Event.NodeCordoned cordon ->
+          conditions.cordon(cordon.node(), cordon.reason(), cordon.drainBy());
+      case Event.NodeResumed resumed -> conditions.cordon(resumed.node(), null, null);
+      case Event.NodeLost lost -> conditions.setLost(lost.node(), true);
+      case Event.NodeReturned back -> conditions.setLost(back.node(), false);
+      case Event.NodeRemoved removed -> {
+        conditions.set(removed.node(), NodeCondition.NORMAL);
+        poolsOf(removed.node()).forEach(node -> nodes(node.pool()).remove(node));
         resized();
       }
       case Event.VolumeChanged changed -> volumes.put(changed.volume());
       case Event.VolumeRemoved removed -> volumes.remove(removed.name());
       case Event.Submitted submitted -> jobs.submit(newJob(submitted.job(), submitted.spec(), now));
       case Event.CancelRequested cancel -> jobs.cancelWaiting(jobs.get(cancel.job()));
-      case Event.JobEnded ended -> jobs.end(jobs.get(ended.job()));
+      case Event.HoldChanged changed -> jobs.setHold(jobs.get(changed.job()), changed.hold(), now);
+      case Event.PriorityChanged changed ->
+          jobs.setPriority(jobs.get(changed.job()), changed.priority());
+      case Event.Scaled scaled -> jobs.scale(jobs.get(scaled.job()), scaled.count(), now);
+      case Event.JobEnded ended -> jobs.end(jobs.get(ended.job()), now);
+      case Event.HealthChanged changed ->
+          attempts.setHealthy(attempts.get(changed.attempt()), changed.healthy());
       case Event.Started started -> attempts.launch(started);
       case Event.Checkpointed saved -> attempts.get(saved.attempt()).savedAt = saved.savedAt();
       case Event.Planned planned ->
@@ -148,7 +171,8 @@ public final class Cluster {
       case Event.Evicted evicted -> {
         attempts.stop(
             attempts.get(evicted.attempt()),
-            new Attempt.Stop(StopCause.PREEMPTION, now, evicted.plan(), Reason.QOS, null));
+            new Attempt.Stop(
+                StopCause.PREEMPTION, evicted.killAt(), evicted.plan(), evicted.reason(), null));
         plans.nextId = evicted.plan() + 1;
       }
       case Event.Stuck stuck -> attempts.markStuck(attempts.get(stuck.attempt()));
@@ -173,6 +197,7 @@ public final class Cluster {
   void join(NodeSpec node) {
     nodes.join(node);
     lentNodes.join(node);
+    conditions.assignOwners(node.name());
   }
 
   private void resized() {
@@ -199,7 +224,7 @@ public final class Cluster {
     Job job = attempt.job();
     plans.removeVictim(attempt);
     attempts.release(attempt, ended.outcome(), now);
-    jobs.conclude(attempt.task(), ended.sequel(), now);
+    jobs.conclude(attempt, ended.sequel(), now);
 
     Attempt.Stop stop = attempt.stop;
     if (ended.outcome() == Outcome.PREEMPTED && stop != null) {

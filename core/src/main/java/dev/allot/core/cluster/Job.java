@@ -1,14 +1,18 @@
 package dev.allot.core.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.allot.core.Millis;
+import dev.allot.core.job.JobKind;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.JobState;
+import dev.allot.core.job.OnLostNode;
 import dev.allot.core.job.Rank;
 import dev.allot.core.job.TaskCounts;
+import dev.allot.core.job.TaskRange;
 import dev.allot.core.resource.Amounts;
 import dev.allot.core.resource.Dimensions;
 import dev.allot.core.view.JobView;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
@@ -23,19 +27,33 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Job {
   private final long id;
-  private final JobSpec spec;
+
   private final Queue queue;
   private final long submittedAt;
   private final Shape shape;
-  private final Rank rank;
+  private final Spread spread;
   private final Amounts request;
   private final Amounts taskRequest;
   private final BitSet ready = new BitSet(0);
+  private final int[] membersByStage = new int[Stage.values().length];
+  private JobSpec spec;
+  private Rank rank;
+  private int unfinished;
   private int noneReadyBelow;
   private int readyCount;
 
   final Map<Integer, Task> tasks = new HashMap<>();
+  final BitSet deferred = new BitSet(0);
   List<Account> accounts = List.of();
+
+  /** When it was submitted or, if later, released or freed by the jobs that it followed. */
+  long openedAt;
+
+  /** No new attempt has a number up to this. */
+  int attemptsSkipped;
+
+  int awaitedJobs;
+  int available;
   @Nullable Pins pins;
   @Nullable Long startedAt;
   boolean cancelling;
@@ -54,6 +72,8 @@ public final class Job {
     this.submittedAt = submittedAt;
     this.shape = Shape.of(id, spec);
     this.rank = spec.rank();
+    this.openedAt = submittedAt;
+    this.spread = Spread.of(spec.constraints());
     this.request = dimensions.amounts(shape.resources());
     this.taskRequest = shape.width() == 1 ? request : request.times(shape.width());
   }
@@ -115,6 +135,45 @@ public final class Job {
     return accounts;
   }
 
+  public boolean isService() {
+    return spec.kind() == JobKind.SERVICE;
+  }
+
+  /** How many of its attempts are {@linkplain Attempt#isHealthy healthy}. */
+  public int available() {
+    return available;
+  }
+
+  public int minAvailable() {
+    return requireNonNullElse(spec.minAvailable(), spec.count() - 1);
+  }
+
+  public OnLostNode onLostNode() {
+    return isService()
+        ? OnLostNode.REPLACE
+        : requireNonNullElse(spec.onLostNode(), queue.onLostNode);
+  }
+
+  /** Counts its attempts and holds. The caller must not change it. */
+  public Spread spread() {
+    return spread;
+  }
+
+  /** Whether it is neither on hold nor after an unfinished job. */
+  public boolean isOpen() {
+    return !spec.hold() && awaitedJobs == 0;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // As in Account.
+  public int members(Stage stage) {
+    return membersByStage[stage.ordinal()];
+  }
+
+  /** Its members in all stages. */
+  int unfinished() {
+    return unfinished;
+  }
+
   public boolean isCancelling() {
     return cancelling;
   }
@@ -138,9 +197,10 @@ public final class Job {
     return pins;
   }
 
-  /** How many of its waiting attempts its volumes allow on a node. */
+  /** How many of its waiting attempts its volumes and its spread allow on a node. */
   public int mostOn(Node node) {
-    return pins == null ? Integer.MAX_VALUE : pins.readyOn(node);
+    return Math.clamp(
+        spread.leftOn(node), 0, pins == null ? Integer.MAX_VALUE : pins.readyOn(node));
   }
 
   /** The first ready task at or after {@code index} that its volumes allow on a node, or -1. */
@@ -164,7 +224,7 @@ public final class Job {
 
   public long readySince(int index) {
     Task task = tasks.get(index);
-    return task == null ? submittedAt : task.readySince;
+    return task == null ? openedAt : task.readySince;
   }
 
   /** Its attempts that have room, by task. */
@@ -181,13 +241,13 @@ public final class Job {
   }
 
   public boolean isOver() {
-    return succeeded + failed + cancelled + preempted == spec.count();
+    return unfinished == 0 && (cancelling || !isService());
   }
 
   public JobState state() {
     if (!isOver()) {
       return running > 0 ? JobState.RUNNING : JobState.PENDING;
-    } else if (succeeded == spec.count()) {
+    } else if (!isService() && failed + cancelled + preempted == 0) {
       return JobState.SUCCEEDED;
     }
     return cancelling ? JobState.CANCELLED : JobState.FAILED;
@@ -198,20 +258,36 @@ public final class Job {
     int done =
         succeeded + (gang != null && running > 0 && gang.setback == null ? width() - running : 0);
     return new TaskCounts(
-        spec.count() - running - done - failed - cancelled - preempted,
-        running,
-        done,
-        failed,
-        cancelled,
-        preempted);
+        unfinished - running - (done - succeeded), running, done, failed, cancelled, preempted);
   }
 
   public JobView view() {
-    return new JobView(id, spec, state(), counts(), submittedAt, startedAt, cancelling);
+    return new JobView(id, spec, state(), counts(), submittedAt, startedAt, cancelling, available);
   }
 
   Task taskOrNew(int index) {
     return tasks.computeIfAbsent(index, _ -> new Task(this, index));
+  }
+
+  /** Only what no shape or request rests on may differ. */
+  void amend(JobSpec amended) {
+    spec = amended;
+    rank = amended.rank();
+  }
+
+  @SuppressWarnings("EnumOrdinal") // As in Account.
+  void count(int members, @Nullable Stage stage) {
+    if (stage != null) {
+      membersByStage[stage.ordinal()] += members;
+      unfinished += members;
+    }
+  }
+
+  /** Has a task's wait begin now. */
+  void noteReady(int index, long now) {
+    if (now > openedAt || tasks.containsKey(index)) {
+      taskOrNew(index).readySince = now;
+    }
   }
 
   void setReady(int from, int to) {
@@ -233,12 +309,8 @@ public final class Job {
     readyCount = 0;
   }
 
-  List<Snapshot.Range> readyRanges() {
-    List<Snapshot.Range> ranges = new ArrayList<>();
-    for (int from = nextReady(0); from >= 0; from = nextReady(ranges.getLast().to())) {
-      ranges.add(new Snapshot.Range(from, ready.nextClearBit(from)));
-    }
-    return ranges;
+  List<TaskRange> readyRanges() {
+    return TaskRange.of(ready);
   }
 
   /** Ids keep hash order, and so every decision, the same from run to run. */

@@ -3,12 +3,16 @@ package dev.allot.core.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.core.Millis;
+import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Outcome;
 import dev.allot.core.job.Sequel;
+import dev.allot.core.job.TaskRange;
+import dev.allot.core.view.UserLoad;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +24,15 @@ import org.jspecify.annotations.Nullable;
 public final class Jobs {
   private static final long LONGEST_BACKOFF = 5 * Millis.MINUTE;
 
+  /** A service's task that ran for this long starts its back-offs afresh. */
+  private static final long STEADY_AFTER = 2 * LONGEST_BACKOFF;
+
+  /** More than one task is likely to make between a backup and its restoring. */
+  private static final int SKIPPED_ATTEMPTS = 10_000;
+
   private final Changes changes;
+  private final Deferrals deferrals = new Deferrals(this);
+  private final Map<String, UserLoad> loads = new HashMap<>();
   private final Volumes volumes;
   private final Map<Long, Job> byId = new LinkedHashMap<>();
   private final NavigableSet<Task> backingOff =
@@ -29,6 +41,7 @@ public final class Jobs {
               .thenComparingLong(task -> task.job().id())
               .thenComparingInt(Task::index));
 
+  private final GpuDemand gpuDemand = new GpuDemand();
   long nextId = 1;
 
   Jobs(Changes changes, Volumes volumes) {
@@ -43,6 +56,19 @@ public final class Jobs {
 
   public @Nullable Job find(long id) {
     return byId.get(id);
+  }
+
+  /** The jobs whose {@code after} names this one. */
+  public List<Job> dependantsOf(Job job) {
+    return deferrals.dependantsOf(job);
+  }
+
+  public UserLoad loadOf(String user) {
+    return loads.getOrDefault(user, UserLoad.NONE);
+  }
+
+  public GpuDemand gpuDemand() {
+    return gpuDemand;
   }
 
   public long nextId() {
@@ -60,13 +86,33 @@ public final class Jobs {
   void submit(Job job) {
     add(job);
     nextId = job.id() + 1;
-    addWaiting(job, 0, job.spec().count() / job.width());
+    JobSpec spec = job.spec();
+    for (TaskRange range :
+        spec.only().isEmpty()
+            ? List.of(new TaskRange(0, spec.count() / job.width()))
+            : spec.only()) {
+      if (job.isOpen() && spec.maxRunning() == 0) {
+        addWaiting(job, range.from(), range.to());
+      } else {
+        addDeferred(job, range);
+      }
+    }
+    deferrals.adjust(job, job.submittedAt());
     for (Queue level = job.queue(); level != null; level = level.parent()) {
       level.totals.jobSubmitted();
     }
   }
 
   void add(Job job) {
+    joinCohorts(job);
+    deferrals.added(job);
+    byId.put(job.id(), job);
+    volumes.addUser(job);
+    addLoad(job, 1, 0);
+    gpuDemand.add(job, 1);
+  }
+
+  private static void joinCohorts(Job job) {
     Cohort rank = job.holdings().ranks.computeIfAbsent(job.rank(), _ -> new Cohort());
     Cohort user = job.holdings().users.computeIfAbsent(job.spec().user(), _ -> new Cohort());
     rank.jobs.add(job);
@@ -76,8 +122,6 @@ public final class Jobs {
       accounts.add(level.holdings(job.pool()).account());
     }
     job.accounts = List.copyOf(accounts);
-    byId.put(job.id(), job);
-    volumes.addUser(job);
   }
 
   void addWaiting(Job job, int from, int to) {
@@ -86,8 +130,71 @@ public final class Jobs {
     changes.readinessMoved(job);
   }
 
-  void end(Job job) {
+  void addDeferred(Job job, TaskRange range) {
+    job.deferred.set(range.from(), range.to());
+    move(job, (range.to() - range.from()) * job.width(), null, Stage.DEFERRED);
+  }
+
+  void setHold(Job job, boolean hold, long now) {
+    job.amend(job.spec().toBuilder().hold(hold).build());
+    deferrals.reopen(job, now);
+  }
+
+  void setPriority(Job job, int priority) {
+    chargeRank(job, -1);
+    leave(job.holdings().ranks, job.rank(), job);
+    job.amend(job.spec().toBuilder().priority(priority).build());
+    joinCohorts(job);
+    chargeRank(job, 1);
+    changes.accountMoved(job.queue());
+    changes.readinessMoved(job);
+  }
+
+  private static void chargeRank(Job job, int sign) {
+    Account rank = requireNonNull(job.holdings().ranks.get(job.rank())).account();
+    for (Stage stage : Stage.values()) {
+      rank.move(job.request(), sign * job.members(stage), null, stage);
+    }
+  }
+
+  /** A task that has room is left to its end, which retires it or queues it again. */
+  void scale(Job job, int count, long now) {
+    int before = job.spec().count();
+    gpuDemand.add(job, -1);
+    job.amend(job.spec().toBuilder().count(count).build());
+    gpuDemand.add(job, 1);
+    for (int index = Math.min(before, count); index < Math.max(before, count); index++) {
+      Task task = job.task(index);
+      if (task != null && task.liveMembers > 0) {
+        continue;
+      }
+      if (index < count) {
+        addDeferred(job, new TaskRange(index, index + 1));
+      } else {
+        retireWaiting(job, index, now);
+      }
+    }
+    deferrals.adjust(job, now);
+    changes.readinessMoved(job);
+  }
+
+  /** Its history is kept, so that no later task of that number repeats an attempt's id. */
+  private void retireWaiting(Job job, int index, long now) {
+    move(job, 1, job.deferred.get(index) ? Stage.DEFERRED : Stage.WAITING, null);
+    job.deferred.clear(index);
+    Task task = job.task(index);
+    if (job.isReady(index)) {
+      job.clearReady(index);
+    } else if (task != null && backingOff.remove(task)) {
+      task.readySince = now;
+    }
+  }
+
+  void end(Job job, long now) {
     byId.remove(job.id());
+    deferrals.ended(job, now);
+    addLoad(job, -1, 0);
+    gpuDemand.add(job, -1);
     volumes.removeUser(job);
     leave(job.holdings().ranks, job.rank(), job);
     leave(job.holdings().users, job.spec().user(), job);
@@ -103,23 +210,50 @@ public final class Jobs {
 
   /** The job's holds have been dropped already. */
   void cancelWaiting(Job job) {
-    int waiting = job.readyCount();
+
     for (Task task : List.copyOf(job.tasks.values())) {
       if (task.liveMembers == 0) {
-        waiting += backingOff.remove(task) ? 1 : 0;
+        backingOff.remove(task);
         job.tasks.remove(task.index());
       }
     }
-    job.clearAllReady();
+    clearAllReady(job);
+    job.deferred.clear();
     job.cancelling = true;
-    job.cancelled += waiting * job.width();
-    move(job, waiting * job.width(), Stage.WAITING, null);
+    for (Stage stage : List.of(Stage.WAITING, Stage.DEFERRED)) {
+      job.cancelled += job.members(stage);
+      move(job, job.members(stage), stage, null);
+    }
+  }
+
+  void clearAllReady(Job job) {
+    job.clearAllReady();
     changes.readinessMoved(job);
+  }
+
+  /** The job may now fit on other nodes than the one that gains room. */
+  void unspread(Job job, Node node, int attempts) {
+    if (job.spread().isBounded()) {
+      job.spread().add(node, -attempts);
+      changes.readinessMoved(job);
+    }
+  }
+
+  private void addLoad(Job job, int jobs, long tasks) {
+    loads.merge(
+        job.spec().user(),
+        new UserLoad(jobs, tasks),
+        (load, more) -> load.jobs() + more.jobs() == 0 ? null : load.plus(more));
   }
 
   void move(Job job, int members, @Nullable Stage from, @Nullable Stage to) {
     for (Account account : job.accounts) {
       account.move(job.request(), members, from, to);
+    }
+    job.count(-members, from);
+    job.count(members, to);
+    if (from == null || to == null) {
+      addLoad(job, 0, from == null ? members : -members);
     }
     changes.accountMoved(job.queue());
   }
@@ -141,23 +275,33 @@ public final class Jobs {
   }
 
   /** Acts on what became of a task, once its last member has ended. */
-  void conclude(Task task, Sequel sequel, long now) {
+  void conclude(Attempt last, Sequel sequel, long now) {
+    Task task = last.task();
     Job job = task.job();
-    switch (sequel) {
-      case AWAIT_GANG -> {
-        return;
-      }
-      case REQUEUE, RETRY -> {
-        requeue(task, sequel == Sequel.RETRY, now);
-        return;
-      }
-      case SUCCEEDED -> job.succeeded += job.width();
-      case FAILED -> job.failed += job.width();
-      case CANCELLED -> job.cancelled += job.width();
-      case PREEMPTED -> job.preempted += job.width();
+    if (job.isService() && now - last.startedAt() >= STEADY_AFTER) {
+      task.failures = 0;
     }
+    switch (sequel) {
+      case AWAIT_GANG -> {}
+      case REQUEUE, RETRY -> requeue(task, sequel == Sequel.RETRY, now);
+      case RETIRED -> {
+        task.clearMembers();
+        move(job, 1, Stage.AWAITING_GANG, null);
+      }
+      case SUCCEEDED -> job.succeeded += finish(task);
+      case FAILED -> job.failed += finish(task);
+      case CANCELLED -> job.cancelled += finish(task);
+      case PREEMPTED -> job.preempted += finish(task);
+    }
+    deferrals.adjust(job, now);
+  }
+
+  /** Returns how many members it had. */
+  private int finish(Task task) {
+    Job job = task.job();
     move(job, job.width(), Stage.AWAITING_GANG, null);
     job.tasks.remove(task.index());
+    return job.width();
   }
 
   private void requeue(Task task, boolean costsRetry, long now) {
@@ -186,8 +330,21 @@ public final class Jobs {
 
   void endBackoffs(long now) {
     while (nextBackoffEnd() <= now) {
-      setReady(backingOff.removeFirst());
+      Task task = backingOff.removeFirst();
+      setReady(task);
+      deferrals.adjust(task.job(), now);
       changes.any();
+    }
+  }
+
+  void skipIds(long gap) {
+    nextId += gap;
+    for (Job job : byId.values()) {
+      job.attemptsSkipped =
+          SKIPPED_ATTEMPTS
+              + job.tasks.values().stream()
+                  .mapToInt(task -> task.attemptsMade)
+                  .reduce(job.attemptsSkipped, Math::max);
     }
   }
 

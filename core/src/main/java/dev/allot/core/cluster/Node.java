@@ -2,6 +2,7 @@ package dev.allot.core.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.core.node.NodeCondition;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Amounts;
 import dev.allot.core.resource.Dimensions;
@@ -26,6 +27,8 @@ public final class Node {
   final List<Plan> holds = new ArrayList<>();
 
   NodeSpec spec;
+  NodeCondition condition = NodeCondition.NORMAL;
+  List<Queue> owners = List.of();
   Amounts capacity = new Amounts();
   private @Nullable Gpus gpus;
   boolean reachable;
@@ -66,6 +69,20 @@ public final class Node {
 
   public boolean isReachable() {
     return reachable;
+  }
+
+  public NodeCondition condition() {
+    return condition;
+  }
+
+  /** Whether anything new may start here. */
+  public boolean isOpen() {
+    return reachable && condition.cordon() == null;
+  }
+
+  /** The queues that it is dedicated to; none if it serves all. */
+  public List<Queue> owners() {
+    return owners;
   }
 
   public Account account() {

@@ -2,6 +2,8 @@ package dev.allot.core.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.allot.core.job.Constraints;
+import dev.allot.core.node.NodeCondition;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Amounts;
 import dev.allot.core.resource.Dimensions;
@@ -28,7 +30,7 @@ public final class Nodes {
   private int reachable;
 
   long joined;
-  long lost;
+  long removed;
 
   Nodes(Pool pool, Dimensions dimensions, Changes changes) {
     this.pool = pool;
@@ -52,13 +54,23 @@ public final class Nodes {
   /**
    * A list that includes every node meeting the constraints: those with the rarest of the labels.
    */
-  public List<Node> mayMatch(Map<String, String> constraints) {
-    List<Node> fewest = inOrder;
-    for (Map.Entry<String, String> constraint : constraints.entrySet()) {
-      List<Node> labelled = byLabel.getOrDefault(constraint, List.of());
-      fewest = labelled.size() < fewest.size() ? labelled : fewest;
+  public List<Node> mayMatch(Constraints constraints) {
+    List<Node> fewest = all();
+    for (Map.Entry<String, Constraints.Rule> rule : constraints.byLabel().entrySet()) {
+      if (!rule.getValue().oneOf().isEmpty()) {
+        List<Node> labelled =
+            new Joined<>(
+                rule.getValue().oneOf().stream()
+                    .map(value -> labelled(rule.getKey(), value))
+                    .toList());
+        fewest = labelled.size() < fewest.size() ? labelled : fewest;
+      }
     }
-    return Collections.unmodifiableList(fewest);
+    return fewest;
+  }
+
+  public List<Node> labelled(String label, String value) {
+    return Collections.unmodifiableList(byLabel.getOrDefault(Map.entry(label, value), List.of()));
   }
 
   /** A list that includes every node on which one of a job's waiting tasks could start. */
@@ -86,8 +98,8 @@ public final class Nodes {
     return joined;
   }
 
-  public long lostCount() {
-    return lost;
+  public long removedCount() {
+    return removed;
   }
 
   void setCapacity(Node node, Amounts amounts) {
@@ -106,6 +118,12 @@ public final class Nodes {
     }
   }
 
+  void setCondition(Node node, NodeCondition condition) {
+    node.condition = condition;
+    byRoom.update(node);
+    changes.roomGained(node);
+  }
+
   Node get(String name) {
     return requireNonNull(byName.get(name), name);
   }
@@ -119,7 +137,9 @@ public final class Nodes {
     } else {
       withdraw(node);
     }
+    countSpreads(node, -1);
     node.spec = spec;
+    countSpreads(node, 1);
     node.capacity = pool == Pool.LENT ? new Amounts() : dimensions.amounts(spec.resources());
     capacity.add(node.capacity, 1);
     for (Map.Entry<String, String> label : spec.labels().entrySet()) {
@@ -129,12 +149,12 @@ public final class Nodes {
     changes.roomGained(node);
   }
 
-  void lose(Node node) {
+  void remove(Node node) {
     setReachable(node, false);
     withdraw(node);
     byName.remove(node.name());
     inOrder.remove(node);
-    lost++;
+    removed++;
   }
 
   /** Must follow each change to a node's attempts or holds. */
@@ -143,6 +163,11 @@ public final class Nodes {
       changes.roomGained(node);
     }
     byRoom.update(node);
+  }
+
+  private static void countSpreads(Node node, int sign) {
+    node.attempts.forEach(attempt -> attempt.job().spread().add(node, sign));
+    node.holds.forEach(plan -> plan.job().spread().add(node, sign * plan.membersOn(node)));
   }
 
   private void withdraw(Node node) {

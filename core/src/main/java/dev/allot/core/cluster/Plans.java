@@ -30,6 +30,10 @@ public final class Plans {
     return List.copyOf(byId.values());
   }
 
+  public boolean isEmpty() {
+    return byId.isEmpty();
+  }
+
   public long nextId() {
     return nextId;
   }
@@ -59,6 +63,7 @@ public final class Plans {
     jobs.move(plan.job(), plan.job().width(), Stage.WAITING, Stage.HELD);
     for (Node node : plan.distinctNodes()) {
       node.holds.add(plan);
+      plan.job().spread().add(node, plan.membersOn(node));
       node.account().move(plan.job().request(), plan.membersOn(node), null, Stage.HELD);
       nodes.refresh(node);
     }
@@ -102,6 +107,7 @@ public final class Plans {
     byId.remove(plan.id());
     for (Node node : plan.distinctNodes()) {
       node.holds.remove(plan);
+      jobs.unspread(plan.job(), node, plan.membersOn(node));
       node.account().move(plan.job().request(), plan.membersOn(node), Stage.HELD, null);
       nodes.refresh(node);
     }

@@ -1,5 +1,7 @@
 package dev.allot.core.cluster;
 
+import dev.allot.core.job.Constraints;
+import dev.allot.core.job.OnLostNode;
 import dev.allot.core.job.Rank;
 import dev.allot.core.quota.Policy;
 import dev.allot.core.quota.PreemptionSettings;
@@ -30,6 +32,8 @@ public final class Queue {
   QueueSpec spec = QueueSpec.PLAIN;
   PreemptionSettings settings = PreemptionSettings.DEFAULTS;
   Policy policy = Policy.FIFO;
+  OnLostNode onLostNode = OnLostNode.WAIT;
+  @Nullable Queue dedication;
   Resources defaults = Resources.of(Resources.CPU, 1000);
   Amounts guarantee = new Amounts();
   List<Limit> limits = List.of();
@@ -103,6 +107,15 @@ public final class Queue {
 
   public Policy policy() {
     return policy;
+  }
+
+  public @Nullable Constraints dedicatedNodes() {
+    return spec.dedicatedNodes();
+  }
+
+  /** The nearest level, from this one up, that has dedicated nodes. */
+  public @Nullable Queue dedication() {
+    return dedication;
   }
 
   public Resources defaults() {

@@ -25,6 +25,7 @@ public final class QueueTree {
   private List<Queue> all = List.of();
   private List<Queue> leaves = List.of();
   private List<Queue> withHistory = List.of();
+  private List<Queue> withDedicatedNodes = List.of();
   private boolean followsCapacity;
 
   QueueTree(Dimensions dimensions) {
@@ -57,6 +58,10 @@ public final class QueueTree {
     return withHistory;
   }
 
+  List<Queue> withDedicatedNodes() {
+    return withDedicatedNodes;
+  }
+
   public @Nullable Queue find(String path) {
     return byPath.get(path);
   }
@@ -85,6 +90,7 @@ public final class QueueTree {
     all = List.copyOf(next.values());
     leaves = all.stream().filter(Queue::isLeaf).toList();
     withHistory = all.stream().filter(queue -> queue.history.isKept()).toList();
+    withDedicatedNodes = all.stream().filter(queue -> queue.dedicatedNodes() != null).toList();
     followsCapacity =
         Quotas.quantities(config).anyMatch(entry -> entry.getValue() instanceof Quantity.Percent);
     resolveQuotas(capacity);
@@ -102,6 +108,8 @@ public final class QueueTree {
     queue.settings = inheritFrom.settings.overriddenBy(spec.preemption());
     queue.policy = requireNonNullElse(spec.policy(), inheritFrom.policy);
     queue.defaults = requireNonNullElse(spec.defaults(), inheritFrom.defaults);
+    queue.onLostNode = requireNonNullElse(spec.onLostNode(), inheritFrom.onLostNode);
+    queue.dedication = spec.dedicatedNodes() == null ? inheritFrom.dedication : queue;
   }
 
   private void resolveQuotas(Resources capacity) {

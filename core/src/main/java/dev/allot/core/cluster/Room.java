@@ -13,7 +13,7 @@ public final class Room {
   private final Job job;
   private final Amounts amounts;
   private final @Nullable Gpus gpus;
-  private final int mostMembers;
+  private int mostMembers;
 
   /** A job's attempts are alike, so which device each takes does not change how many more fit. */
   private int members;
@@ -32,6 +32,15 @@ public final class Room {
         node.capacity().copy(),
         Gpus.areAskedBy(job) ? Gpus.idle(node) : null,
         Integer.MAX_VALUE);
+  }
+
+  /** With only what never ends by itself: the attempts of services. */
+  public static Room besideServices(Job job, Node node) {
+    Room room = whenEmpty(job, node);
+    node.attempts().stream()
+        .filter(attempt -> attempt.job().isService())
+        .forEach(attempt -> room.release(attempt, -1));
+    return room;
   }
 
   /** Once the tasks being stopped are gone and the claimants have started. */
@@ -77,6 +86,11 @@ public final class Room {
     if (gpus != null) {
       gpus.add(attempt.job(), attempt.gpus(), -sign);
     }
+  }
+
+  /** Allows no more than so many further members. */
+  public void limitTo(int more) {
+    mostMembers = (int) Math.min(mostMembers, (long) members + Math.max(0, more));
   }
 
   public void addMembers(int count) {

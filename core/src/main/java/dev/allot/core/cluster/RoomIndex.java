@@ -5,8 +5,8 @@ import dev.allot.core.resource.Dimensions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reachable nodes in a grid of available GPU, CPU and memory, each on a logarithmic scale of 64
- * steps. Bit masks mark the occupied cells, so a look-up skips every cell that is too small.
+ * Open nodes in a grid of available GPU, CPU and memory, each on a logarithmic scale of 64 steps.
+ * Bit masks mark the occupied cells, so a look-up skips every cell that is too small.
  */
 public final class RoomIndex {
   static final int NO_CELL = -1;
@@ -59,7 +59,7 @@ public final class RoomIndex {
   }
 
   void update(Node node) {
-    int cell = node.reachable ? cellOf(node.available()) : NO_CELL;
+    int cell = node.isOpen() ? cellOf(node.available()) : NO_CELL;
     if (cell != node.cell) {
       if (node.cell != NO_CELL) {
         unlink(node);

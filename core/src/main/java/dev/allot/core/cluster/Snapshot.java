@@ -5,7 +5,9 @@ import dev.allot.core.figures.Figures;
 import dev.allot.core.figures.QueueFigures;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Outcome;
+import dev.allot.core.job.TaskRange;
 import dev.allot.core.job.Tier;
+import dev.allot.core.node.NodeCondition;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.storage.Volume;
@@ -24,8 +26,9 @@ public record Snapshot(State state, Observed observed) {
       QueueConfig config,
       List<SavedQueue> queues,
       List<NodeSpec> nodes,
+      Map<String, NodeCondition> conditions,
       long nodesJoined,
-      long nodesLost,
+      long nodesRemoved,
       List<Volume> volumes,
       List<SavedJob> jobs,
       long nextJob,
@@ -41,20 +44,20 @@ public record Snapshot(State state, Observed observed) {
   /** Decayed average use, in base units. */
   public record PastUse(long at, Map<String, Double> average) {}
 
-  /** Task numbers, {@code to} excluded. */
-  public record Range(int from, int to) {}
-
   public record SavedJob(
       long id,
       JobSpec spec,
       long submittedAt,
+      long openedAt,
       @Nullable Long startedAt,
       boolean cancelling,
+      int attemptsSkipped,
       int succeeded,
       int failed,
       int cancelled,
       int preempted,
-      List<Range> ready,
+      List<TaskRange> ready,
+      List<TaskRange> deferred,
       List<SavedTask> tasks) {}
 
   public record SavedTask(
@@ -73,6 +76,7 @@ public record Snapshot(State state, Observed observed) {
       Stage stage,
       long startedAt,
       long savedAt,
+      boolean healthy,
       Attempt.@Nullable Stop stop) {}
 
   public record SavedPlan(

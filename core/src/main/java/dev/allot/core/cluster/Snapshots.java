@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.allot.core.event.Event;
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.TaskRange;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Resources;
 import java.util.ArrayList;
@@ -28,8 +29,9 @@ public final class Snapshots {
                         queue.history.save(cluster.dimensions())))
             .toList(),
         cluster.nodes().all().stream().map(Node::spec).toList(),
+        Map.copyOf(cluster.conditions().abnormal()),
         cluster.nodes().joined,
-        cluster.nodes().lost,
+        cluster.nodes().removed,
         List.copyOf(cluster.volumes().all()),
         cluster.jobs().all().stream().map(Snapshots::save).toList(),
         cluster.jobs().nextId,
@@ -46,13 +48,16 @@ public final class Snapshots {
         job.id(),
         job.spec(),
         job.submittedAt(),
+        job.openedAt,
         job.startedAt,
         job.cancelling,
+        job.attemptsSkipped,
         job.succeeded,
         job.failed,
         job.cancelled,
         job.preempted,
         job.readyRanges(),
+        TaskRange.of(job.deferred),
         tasks);
   }
 
@@ -66,6 +71,7 @@ public final class Snapshots {
               member.stage,
               member.startedAt(),
               member.savedAt,
+              member.healthy,
               member.stop));
     }
     return new Snapshot.SavedTask(
@@ -93,9 +99,10 @@ public final class Snapshots {
   public static Cluster restore(Snapshot.State saved) {
     Cluster cluster = new Cluster();
     saved.nodes().forEach(cluster::join);
+    saved.conditions().forEach(cluster.conditions()::set);
     cluster.apply(new Event.QueuesChanged(saved.at(), saved.config()));
     cluster.nodes().joined = saved.nodesJoined();
-    cluster.nodes().lost = saved.nodesLost();
+    cluster.nodes().removed = saved.nodesRemoved();
     for (Snapshot.SavedQueue each : saved.queues()) {
       Queue queue = requireNonNull(cluster.queues().find(each.path()));
       queue.totals.restore(each.counters());
@@ -114,14 +121,17 @@ public final class Snapshots {
 
   private static void restore(Snapshot.SavedJob saved, Cluster cluster) {
     Job job = cluster.newJob(saved.id(), saved.spec(), saved.submittedAt());
+    job.openedAt = saved.openedAt();
     job.startedAt = saved.startedAt();
     job.cancelling = saved.cancelling();
+    job.attemptsSkipped = saved.attemptsSkipped();
     job.succeeded = saved.succeeded();
     job.failed = saved.failed();
     job.cancelled = saved.cancelled();
     job.preempted = saved.preempted();
     cluster.jobs().add(job);
     saved.ready().forEach(range -> cluster.jobs().addWaiting(job, range.from(), range.to()));
+    saved.deferred().forEach(range -> cluster.jobs().addDeferred(job, range));
     saved.tasks().forEach(task -> restore(task, job.taskOrNew(task.index()), cluster));
   }
 
@@ -167,6 +177,7 @@ public final class Snapshots {
                 saved.startedAt());
     attempt.savedAt = saved.savedAt();
     cluster.attempts().markRunning(attempt);
+    cluster.attempts().setHealthy(attempt, saved.healthy());
     if (saved.stop() != null) {
       cluster.attempts().stop(attempt, saved.stop());
     }

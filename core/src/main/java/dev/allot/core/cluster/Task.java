@@ -26,7 +26,7 @@ public final class Task {
   Task(Job job, int index) {
     this.job = job;
     this.index = index;
-    this.readySince = job.submittedAt();
+    this.readySince = job.openedAt;
   }
 
   public Job job() {
@@ -69,7 +69,7 @@ public final class Task {
   }
 
   AttemptId nextAttempt(int member) {
-    return new AttemptId(job.id(), index + member, attemptsMade + 1);
+    return new AttemptId(job.id(), index + member, Math.max(attemptsMade, job.attemptsSkipped) + 1);
   }
 
   /** The members that still have room. */
@@ -102,6 +102,6 @@ public final class Task {
   }
 
   boolean hasHistory() {
-    return attemptsMade > 0 || wins > 0 || plan != null;
+    return attemptsMade > 0 || wins > 0 || plan != null || readySince > job.openedAt;
   }
 }

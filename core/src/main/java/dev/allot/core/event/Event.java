@@ -44,24 +44,51 @@ public sealed interface Event {
 
   record QueuesChanged(long at, QueueConfig config) implements Event {}
 
+  /** The store was restored from a backup. Ids skip ahead of those that the lost history used. */
+  record Restored(long at, long gap) implements Event {}
+
   /** A node is new, or has new resources or labels. */
   record NodeJoined(long at, NodeSpec node) implements Event {}
 
-  /** A node is gone for good. Its attempts have ended in the events just before. */
+  /** Nothing new starts on a node. With {@code drainBy}, what runs there is moved by then. */
+  record NodeCordoned(long at, String node, String reason, @Nullable Long drainBy)
+      implements Event {}
+
+  record NodeResumed(long at, String node) implements Event {}
+
+  /** A node has been silent for too long. The attempts that may be replaced end next. */
   record NodeLost(long at, String node) implements Event {}
+
+  record NodeReturned(long at, String node) implements Event {}
+
+  /** A node is gone for good. Its attempts have ended in the events just before. */
+  record NodeRemoved(long at, String node) implements Event {}
 
   /** A volume is new, or has a new node or state. */
   record VolumeChanged(long at, Volume volume) implements Event {}
 
   record VolumeRemoved(long at, String name) implements Event {}
 
-  /** A job was accepted. Ids rise by one from 1, and the spec's resources are filled in. */
+  /** A job was accepted. Ids rise from 1, and the spec's resources are filled in. */
   record Submitted(long at, long job, JobSpec spec) implements OfJob {}
 
   /**
    * A job's waiting tasks are cancelled; its running ones are stopped by the events that follow.
+   *
+   * @param cause null unless the scheduler itself cancelled it
    */
-  record CancelRequested(long at, long job) implements OfJob {}
+  record CancelRequested(long at, long job, @Nullable String cause) implements OfJob {}
+
+  record HoldChanged(long at, long job, boolean hold) implements OfJob {}
+
+  record PriorityChanged(long at, long job, int priority) implements OfJob {}
+
+  /** A service has a new count. Attempts beyond it are stopped by the events that follow. */
+  record Scaled(long at, long job, int count) implements OfJob {}
+
+  /** A service's attempt has become fit to serve, or is so no longer. */
+  record HealthChanged(long at, AttemptId attempt, String node, boolean healthy)
+      implements OfAttempt {}
 
   /** A job's last task is over, and the scheduler forgets it. */
   record JobEnded(long at, long job, JobState state, TaskCounts tasks) implements OfJob {}
@@ -112,21 +139,14 @@ public sealed interface Event {
       implements Taken {}
 
   /**
-   * A node has evicted a revocable attempt, whose end follows at once. It is a plan of its own,
-   * with no claimant.
+   * An attempt is a victim of a plan that has no claimant. The driver is to signal it now and kill
+   * it at {@code killAt}; for {@link Reason#QOS}, its node has done so and its end follows at once.
+   *
+   * @param cause the node's measurement, or the operator's words
    */
-  record Evicted(long at, AttemptId attempt, String node, long plan, String measurement)
-      implements Taken {
-    @Override
-    public Reason reason() {
-      return Reason.QOS;
-    }
-
-    @Override
-    public long killAt() {
-      return at;
-    }
-  }
+  record Evicted(
+      long at, AttemptId attempt, String node, long killAt, long plan, Reason reason, String cause)
+      implements Taken {}
 
   /** The driver is to signal an attempt that is no victim now, and kill it at {@code killAt}. */
   record Stopping(long at, AttemptId attempt, String node, long killAt, StopCause cause)

@@ -9,13 +9,18 @@ public enum Reason {
   GUARANTEE,
   FAIR_SHARE,
   /** A node took back what it had lent to a revocable task. */
-  QOS;
+  QOS,
+  /** Its node is being drained. */
+  DRAIN,
+  /** An operator named its job. */
+  OPERATOR;
 
   public boolean canTake(Tier victim) {
-    return switch (victim) {
-      case REVOCABLE -> this == QOS;
-      case STANDARD -> this != QOS;
-      case PRODUCTION -> this == PRIORITY;
+    return switch (this) {
+      case PRIORITY -> victim != Tier.REVOCABLE;
+      case TIER, GUARANTEE, FAIR_SHARE -> victim == Tier.STANDARD;
+      case QOS -> victim == Tier.REVOCABLE;
+      case DRAIN, OPERATOR -> true;
     };
   }
 }

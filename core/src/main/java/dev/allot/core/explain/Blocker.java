@@ -69,7 +69,7 @@ public sealed interface Blocker extends Finding {
     }
   }
 
-  /** {@code value} is null for a gang's {@code same} label, where any value will do. */
+  /** {@code value} lists those that will do, and is null if any will. */
   record WrongLabel(int nodes, String label, @Nullable String value) implements Blocker {
     @Override
     public String describe() {
@@ -84,6 +84,50 @@ public sealed interface Blocker extends Finding {
 
     private String wanted() {
       return value == null ? label : label + "=" + value;
+    }
+  }
+
+  record ExcludedLabel(int nodes, String label, String value) implements Blocker {
+    @Override
+    public String describe() {
+      return "%s the label %s=%s, which it avoids."
+          .formatted(Words.count(nodes, "node", "has", "have"), label, value);
+    }
+  }
+
+  record SpreadFull(int nodes, String label, int atMost) implements Blocker {
+    @Override
+    public String describe() {
+      return "It allows %s for each %s, which rules out %s."
+          .formatted(Words.count(atMost, "task"), label, Words.count(nodes, "node"));
+    }
+
+    @Override
+    public Optional<String> remedy() {
+      return Optional.of(
+          "Add a node with another value of '%s', or raise at_most.".formatted(label));
+    }
+  }
+
+  record Dedicated(int nodes) implements Blocker {
+    @Override
+    public String describe() {
+      return "%s dedicated to other queues.".formatted(Words.count(nodes, "node", "is", "are"));
+    }
+  }
+
+  /** {@code node} is one of them, and {@code reason} its own. */
+  record Cordoned(int nodes, String node, String reason) implements Blocker {
+    @Override
+    public String describe() {
+      return "%s cordoned (%s: %s)."
+          .formatted(Words.count(nodes, "suitable node", "is", "are"), node, reason);
+    }
+
+    @Override
+    public Optional<String> remedy() {
+      return Optional.of(
+          "Once %s is fit for work, run 'allot node resume %s'.".formatted(node, node));
     }
   }
 

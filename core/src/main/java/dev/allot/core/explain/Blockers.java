@@ -7,6 +7,7 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Pool;
+import dev.allot.core.job.Constraints;
 import dev.allot.core.order.Line;
 import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Misfit;
@@ -81,7 +82,7 @@ final class Blockers {
             .mapToInt(
                 domain ->
                     Domains.fill(
-                            job.width(),
+                            job,
                             domain,
                             node -> Math.min(job.mostOn(node), inPool(node).slots(job)))
                         .size())
@@ -130,6 +131,14 @@ final class Blockers {
       case NOT_ITS_VOLUME -> forVolumes(nodes.size());
       case WRONG_LABEL -> byLabel(nodes);
       case WRONG_USER -> List.of(new Blocker.WrongUser(nodes.size(), job.spec().user()));
+      case DEDICATED -> List.of(new Blocker.Dedicated(nodes.size()));
+      case CORDONED ->
+          List.of(
+              new Blocker.Cordoned(
+                  nodes.size(),
+                  nodes.getFirst().name(),
+                  requireNonNull(nodes.getFirst().condition().cordon())));
+      case SPREAD -> bySpread(nodes);
       case NO_DEVICE ->
           List.of(
               new Blocker.NoDevice(
@@ -184,15 +193,46 @@ final class Blockers {
   }
 
   private List<Finding> byLabel(List<Node> nodes) {
+    Map<String, Integer> lacking = new TreeMap<>();
+    Map<String, Integer> excluded = new TreeMap<>();
+    for (Node node : nodes) {
+      String label = requireNonNull(Misfit.unmetLabel(job, node));
+      String value = node.spec().labels().get(label);
+      (value != null && ruleOf(label).not().contains(value) ? excluded : lacking)
+          .merge(label, 1, Integer::sum);
+    }
+    List<Finding> found = new ArrayList<>();
+    lacking.forEach(
+        (label, count) ->
+            found.add(
+                new Blocker.WrongLabel(
+                    count,
+                    label,
+                    ruleOf(label).oneOf().isEmpty()
+                        ? null
+                        : String.join(" or ", ruleOf(label).oneOf()))));
+    excluded.forEach(
+        (label, count) ->
+            found.add(
+                new Blocker.ExcludedLabel(count, label, String.join(" or ", ruleOf(label).not()))));
+    return found;
+  }
+
+  private List<Finding> bySpread(List<Node> nodes) {
     Map<String, Integer> counts = new TreeMap<>();
     nodes.forEach(
-        node -> counts.merge(requireNonNull(Misfit.unmetLabel(job, node)), 1, Integer::sum));
-    return counts.entrySet().stream()
-        .<Finding>map(
-            count ->
-                new Blocker.WrongLabel(
-                    count.getValue(), count.getKey(), job.spec().constraints().get(count.getKey())))
-        .toList();
+        node -> job.spread().fullOn(node).forEach(label -> counts.merge(label, 1, Integer::sum)));
+    List<Finding> found = new ArrayList<>();
+    counts.forEach(
+        (label, count) -> found.add(new Blocker.SpreadFull(count, label, ruleOf(label).atMost())));
+    return found;
+  }
+
+  private Constraints.Rule ruleOf(String label) {
+    return job.spec()
+        .constraints()
+        .byLabel()
+        .getOrDefault(label, Constraints.Rule.anyOf(List.of()));
   }
 
   private interface Shortage {

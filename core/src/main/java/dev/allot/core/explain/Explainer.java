@@ -7,6 +7,7 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Plan;
 import dev.allot.core.cluster.Pool;
+import dev.allot.core.cluster.Stage;
 import dev.allot.core.cluster.Task;
 import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Misfit;
@@ -20,15 +21,20 @@ import dev.allot.core.share.Starvation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Answers "why does this job wait?" from the present state, changing nothing. */
 public final class Explainer {
+  private static final int MOST_NAMED = 10;
+
   private final Cluster cluster;
   private final Coverage coverage;
   private final FairShares shares;
@@ -52,6 +58,8 @@ public final class Explainer {
   public Explanation explain(Job job, List<Reservation> vetoes) {
     List<Finding> blockers = new ArrayList<>();
     List<Finding> preemption = new ArrayList<>();
+    findDeferrals(job, blockers);
+    findSilentNodes(job, blockers);
     long start = Math.min(findHolds(job, blockers), findPauses(job, blockers));
     if (job.readyCount() > 0) {
       start = Math.min(start, findForReady(job, vetoes, blockers, preemption));
@@ -90,6 +98,38 @@ public final class Explainer {
                 .map(Finding::describe)
                 .collect(
                     Collectors.joining(" ", "The job fits no present node and will wait. ", "")));
+  }
+
+  private void findDeferrals(Job job, List<Finding> blockers) {
+    if (job.spec().hold()) {
+      blockers.add(new Pause.OnHold(job.id()));
+    }
+    job.spec().after().stream()
+        .filter(after -> cluster.jobs().find(after.job()) != null)
+        .limit(MOST_NAMED)
+        .forEach(after -> blockers.add(new Pause.AfterJob(after.job(), after.on())));
+    if (job.isOpen() && job.members(Stage.DEFERRED) > 0) {
+      blockers.add(new Pause.MaxRunning(job.members(Stage.DEFERRED), job.spec().maxRunning()));
+    }
+  }
+
+  private static void findSilentNodes(Job job, List<Finding> blockers) {
+    Map<Node, Integer> tasks = new TreeMap<>(Comparator.comparing(Node::name));
+    job.tasks().stream()
+        .flatMap(task -> task.attempts().stream())
+        .map(Attempt::node)
+        .filter(node -> !node.isReachable())
+        .forEach(node -> tasks.merge(node, 1, Integer::sum));
+    tasks.entrySet().stream()
+        .limit(MOST_NAMED)
+        .forEach(
+            each ->
+                blockers.add(
+                    new Pause.SilentNode(
+                        each.getValue(),
+                        each.getKey().name(),
+                        each.getKey().condition().lost(),
+                        job.onLostNode())));
   }
 
   private long findHolds(Job job, List<Finding> blockers) {

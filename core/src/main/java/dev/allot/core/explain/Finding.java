@@ -6,7 +6,7 @@ import java.util.Optional;
  * One fact behind a wait. Every kind is a record of plain values, so a driver can show the numbers
  * beside the sentence.
  */
-public sealed interface Finding permits Blocker, ClaimFinding {
+public sealed interface Finding permits Blocker, Pause, ClaimFinding {
   /** The fact as one sentence for people. */
   String describe();
 

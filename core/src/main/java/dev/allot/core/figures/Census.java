@@ -14,6 +14,7 @@ import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.Stage;
 import dev.allot.core.job.Tier;
+import dev.allot.core.node.NodeCondition;
 import dev.allot.core.order.Line;
 import dev.allot.core.quota.Coverage;
 import dev.allot.core.resource.Amounts;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Reads the figures off the present state. No gauge is kept anywhere, so none can go stale. */
 public final class Census {
@@ -105,8 +107,11 @@ public final class Census {
         cluster.nodes(Pool.LENT).totalResources(),
         nodes.size(),
         nodes.reachableCount(),
+        nodesThat(condition -> condition.cordon() != null),
+        nodesThat(condition -> condition.drainBy() != null),
+        nodesThat(NodeCondition::lost),
         nodes.joinedCount(),
-        nodes.lostCount(),
+        nodes.removedCount(),
         searches,
         cluster.plans().settledCounts());
   }
@@ -135,7 +140,13 @@ public final class Census {
         load(node.account(), Stage.HELD).resources(),
         cluster.dimensions().resources(lent.capacity()::get),
         cluster.dimensions().resources(lent.account()::occupied),
-        usedByQueue);
+        usedByQueue,
+        node.condition(),
+        node.owners().stream().map(Queue::path).toList());
+  }
+
+  private int nodesThat(Predicate<NodeCondition> test) {
+    return (int) cluster.conditions().abnormal().values().stream().filter(test).count();
   }
 
   private List<Count> countAll(Collection<Line> lines) {
@@ -179,6 +190,7 @@ public final class Census {
     QueueFigures.Load stopping = load(account, Stage.STOPPING).plus(load(account, Stage.STUCK));
     int runningJobs = Arrays.stream(count.runningByAge).sum();
     return new QueueFigures.Gauges(
+        load(account, Stage.DEFERRED).plus(load(lent, Stage.DEFERRED)),
         load(account, Stage.WAITING),
         load(account, Stage.HELD),
         load(account, Stage.RUNNING).plus(stopping),

@@ -12,6 +12,7 @@ import java.util.Map;
  * @param queues the root first, which has the cluster's totals, and each queue after its parent
  * @param capacity of all nodes, reachable or not
  * @param lendable the total that revocable tasks may have
+ * @param cordonedNodes those being drained too
  * @param searches for victims, by the claimant's tier
  */
 public record Figures(
@@ -21,8 +22,11 @@ public record Figures(
     Resources lendable,
     int nodes,
     int reachableNodes,
+    int cordonedNodes,
+    int drainingNodes,
+    int lostNodes,
     long nodesJoined,
-    long nodesLost,
+    long nodesRemoved,
     Map<Tier, Searches> searches,
     Map<PlanResult, Long> plansSettled) {
   /** How many searches were made, and how many of them found no plan. */

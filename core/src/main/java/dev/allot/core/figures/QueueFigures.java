@@ -48,6 +48,8 @@ public record QueueFigures(
   /**
    * What is in the queue now.
    *
+   * @param deferred on hold, after another job, or beyond a {@code max_running}; part of no other
+   *     load
    * @param waiting with no room yet, including tasks that are backing off
    * @param running every attempt that has room, including those stopping
    * @param stopping the part of {@code running} that has been told to stop, for any cause
@@ -59,6 +61,7 @@ public record QueueFigures(
    * @param runningJobsByAge running jobs submitted under 1, 1 to 5, 5 to 24 and over 24 hours ago
    */
   public record Gauges(
+      Load deferred,
       Load waiting,
       Load held,
       Load running,

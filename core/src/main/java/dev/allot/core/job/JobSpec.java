@@ -4,10 +4,7 @@ import dev.allot.core.Millis;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.Resources;
 import dev.allot.core.storage.VolumeUse;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param retryBackoff the wait before the first retry; it doubles with each further one
  * @param requeue whether a preempted task is queued again
  * @param grace notice asked for beyond the queue's, or 0
+ * @param minAvailable how many healthy tasks of a service a drain leaves; null for all but one
+ * @param maxRunning how many tasks may be in line or running at once, or 0 for all
+ * @param hold whether its waiting tasks are kept from starting
+ * @param only the tasks that run, in order; empty for all
+ * @param onLostNode null for its queue's
  */
 public record JobSpec(
     String name,
@@ -32,45 +34,63 @@ public record JobSpec(
     Tier tier,
     int priority,
     long timeLimit,
-    Map<String, String> constraints,
+    Constraints constraints,
     int retries,
     long retryBackoff,
     boolean requeue,
     long grace,
-    List<VolumeUse> volumes) {
+    List<VolumeUse> volumes,
+    JobKind kind,
+    @Nullable Integer minAvailable,
+    List<Dependency> after,
+    int maxRunning,
+    boolean hold,
+    List<TaskRange> only,
+    @Nullable OnLostNode onLostNode) {
   public static final int MAX_COUNT = 1_000_000;
   public static final int MAX_GANG = 10_000;
 
   public JobSpec {
     volumes = List.copyOf(volumes);
-    constraints =
-        constraints.isEmpty()
-            ? Map.of()
-            : Collections.unmodifiableSortedMap(new TreeMap<>(constraints));
+    after = List.copyOf(after);
+    only = List.copyOf(only);
   }
 
   public Rank rank() {
     return new Rank(tier, priority);
   }
 
-  public JobSpec withResources(Resources filledIn) {
-    return new JobSpec(
-        name,
-        queue,
-        user,
-        filledIn,
-        count,
-        gang,
-        same,
-        tier,
-        priority,
-        timeLimit,
-        constraints,
-        retries,
-        retryBackoff,
-        requeue,
-        grace,
-        volumes);
+  /** How many tasks run. */
+  public int size() {
+    return only.isEmpty()
+        ? count
+        : only.stream().mapToInt(range -> range.to() - range.from()).sum();
+  }
+
+  public Builder toBuilder() {
+    return new Builder(name)
+        .queue(queue)
+        .user(user)
+        .resources(resources)
+        .count(count)
+        .gang(gang)
+        .same(same)
+        .tier(tier)
+        .priority(priority)
+        .timeLimit(timeLimit)
+        .constraints(constraints)
+        .retries(retries)
+        .retryBackoff(retryBackoff)
+        .requeue(requeue)
+        .grace(grace)
+        .volumes(volumes)
+        .kind(kind)
+        .minAvailable(minAvailable)
+        .after(after)
+        .maxRunning(maxRunning)
+        .hold(hold)
+        .only(only)
+        .onLostNode(onLostNode);
   }
 
   public static Builder builder(String name) {
@@ -89,12 +109,19 @@ public record JobSpec(
     private Tier tier = Tier.STANDARD;
     private int priority;
     private long timeLimit = Millis.NEVER;
-    private Map<String, String> constraints = Map.of();
+    private Constraints constraints = Constraints.NONE;
     private int retries;
     private long retryBackoff = Millis.SECOND;
     private boolean requeue = true;
     private long grace;
     private List<VolumeUse> volumes = List.of();
+    private JobKind kind = JobKind.BATCH;
+    private @Nullable Integer minAvailable;
+    private List<Dependency> after = List.of();
+    private int maxRunning;
+    private boolean hold;
+    private List<TaskRange> only = List.of();
+    private @Nullable OnLostNode onLostNode;
 
     private Builder(String name) {
       this.name = name;
@@ -145,7 +172,7 @@ public record JobSpec(
       return this;
     }
 
-    public Builder constraints(Map<String, String> constraints) {
+    public Builder constraints(Constraints constraints) {
       this.constraints = constraints;
       return this;
     }
@@ -175,6 +202,41 @@ public record JobSpec(
       return this;
     }
 
+    public Builder kind(JobKind kind) {
+      this.kind = kind;
+      return this;
+    }
+
+    public Builder minAvailable(@Nullable Integer minAvailable) {
+      this.minAvailable = minAvailable;
+      return this;
+    }
+
+    public Builder after(List<Dependency> after) {
+      this.after = after;
+      return this;
+    }
+
+    public Builder maxRunning(int maxRunning) {
+      this.maxRunning = maxRunning;
+      return this;
+    }
+
+    public Builder hold(boolean hold) {
+      this.hold = hold;
+      return this;
+    }
+
+    public Builder only(List<TaskRange> only) {
+      this.only = only;
+      return this;
+    }
+
+    public Builder onLostNode(@Nullable OnLostNode onLostNode) {
+      this.onLostNode = onLostNode;
+      return this;
+    }
+
     public JobSpec build() {
       return new JobSpec(
           name,
@@ -192,7 +254,14 @@ public record JobSpec(
           retryBackoff,
           requeue,
           grace,
-          volumes);
+          volumes,
+          kind,
+          minAvailable,
+          after,
+          maxRunning,
+          hold,
+          only,
+          onLostNode);
     }
   }
 }

@@ -12,5 +12,7 @@ public enum Sequel {
   FAILED,
   CANCELLED,
   /** Preempted for good, because the job is not to be queued again. */
-  PREEMPTED
+  PREEMPTED,
+  /** Its service no longer has such a task. */
+  RETIRED
 }

@@ -6,5 +6,7 @@ public enum StopCause {
   CANCELLATION,
   TIME_LIMIT,
   /** Another member of its gang failed or was lost. */
-  GANG_BROKEN
+  GANG_BROKEN,
+  /** Its service has fewer tasks now. */
+  SCALED_DOWN
 }

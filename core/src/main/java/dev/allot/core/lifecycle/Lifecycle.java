@@ -3,23 +3,28 @@ package dev.allot.core.lifecycle;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.core.Millis;
+import dev.allot.core.Refusal;
 import dev.allot.core.cluster.Attempt;
 import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Journal;
-import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Plan;
 import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Task;
 import dev.allot.core.event.Event;
 import dev.allot.core.event.PlanResult;
+import dev.allot.core.event.Reason;
 import dev.allot.core.job.Exit;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Outcome;
 import dev.allot.core.job.Sequel;
 import dev.allot.core.job.StopCause;
 import dev.allot.core.preemption.Holds;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides how attempts end, and what becomes of their tasks and jobs. */
 public final class Lifecycle {
@@ -33,25 +38,42 @@ public final class Lifecycle {
     this.holds = holds;
   }
 
-  public void cancel(Job job) {
-    if (job.isCancelling()) {
-      return;
+  /** {@code cause} is null if a user asked for it. */
+  public void cancel(Job job, @Nullable String cause) {
+    if (!job.isCancelling()) {
+      requestCancel(job, cause);
+      endIfOver(job);
     }
-    cluster.plans().all().stream()
-        .filter(plan -> plan.job().equals(job))
-        .forEach(plan -> holds.drop(plan, PlanResult.CLAIMANT_CANCELLED));
-    journal.record(new Event.CancelRequested(cluster.now(), job.id()));
-    job.attempts().forEach(attempt -> stop(attempt, StopCause.CANCELLATION));
-    endIfOver(job);
   }
 
-  public void loseNode(Node node) {
-    List.copyOf(node.holds()).forEach(plan -> holds.drop(plan, PlanResult.NODE_LOST));
-    Exit vanished = new Exit(null, false, cluster.now(), "node " + node.name() + " was lost");
-    List<Attempt> attempts = cluster.attemptsOn(node.name());
+  private void requestCancel(Job job, @Nullable String cause) {
+    holds.dropAll(job, 0, PlanResult.CLAIMANT_CANCELLED);
+    journal.record(new Event.CancelRequested(cluster.now(), job.id(), cause));
+    job.attempts().forEach(attempt -> stop(attempt, StopCause.CANCELLATION));
+  }
+
+  /** The job with this id, if it can still be changed. */
+  Job uncancelled(long id) {
+    Job job = cluster.jobs().find(id);
+    if (job == null || job.isCancelling()) {
+      throw new Refusal(
+          Refusal.Kind.CONFLICT,
+          List.of(),
+          "job %d %s"
+              .formatted(
+                  id,
+                  job != null
+                      ? "is being cancelled"
+                      : id < cluster.jobs().nextId() ? "has ended" : "does not exist"));
+    }
+    return job;
+  }
+
+  /** Gives up some attempts on a node that does not answer. */
+  void lose(String node, List<Attempt> attempts) {
+    Exit vanished = new Exit(null, false, cluster.now(), "node " + node + " was lost");
     attempts.forEach(attempt -> recordEnd(attempt, vanished));
     attempts.forEach(attempt -> stopRestOfBrokenGang(attempt.task()));
-    journal.record(new Event.NodeLost(cluster.now(), node.name()));
   }
 
   public void end(Attempt attempt, Exit exit) {
@@ -63,7 +85,9 @@ public final class Lifecycle {
               cluster.now(),
               attempt.id(),
               attempt.node().name(),
+              cluster.now(),
               cluster.plans().nextId(),
+              Reason.QOS,
               eviction));
     }
     recordEnd(
@@ -128,7 +152,7 @@ public final class Lifecycle {
     return switch (stop.cause()) {
       case PREEMPTION -> Outcome.PREEMPTED;
       case TIME_LIMIT -> Outcome.FAILED;
-      case CANCELLATION, GANG_BROKEN -> Outcome.CANCELLED;
+      case CANCELLATION, GANG_BROKEN, SCALED_DOWN -> Outcome.CANCELLED;
     };
   }
 
@@ -141,6 +165,7 @@ public final class Lifecycle {
       case TIME_LIMIT ->
           "reached its time limit of " + Millis.format(attempt.job().spec().timeLimit());
       case GANG_BROKEN -> "stopped because another member of its gang ended";
+      case SCALED_DOWN -> "stopped because its service was scaled down";
       case PREEMPTION, CANCELLATION -> exit.detail();
     };
   }
@@ -148,6 +173,9 @@ public final class Lifecycle {
   private static Sequel sequel(Task task, Outcome outcome) {
     if (task.liveMembers() > 1) {
       return Sequel.AWAIT_GANG;
+    }
+    if (task.job().isService()) {
+      return serviceSequel(task, outcome);
     }
     JobSpec spec = task.job().spec();
     Outcome decisive = requireNonNullElse(task.setback(), outcome);
@@ -163,13 +191,22 @@ public final class Lifecycle {
     };
   }
 
+  private static Sequel serviceSequel(Task task, Outcome outcome) {
+    if (task.job().isCancelling()) {
+      return Sequel.CANCELLED;
+    } else if (task.index() >= task.job().spec().count()) {
+      return Sequel.RETIRED;
+    }
+    return outcome == Outcome.FINISHED || outcome == Outcome.FAILED ? Sequel.RETRY : Sequel.REQUEUE;
+  }
+
   private void stopRestOfBrokenGang(Task task) {
     if (task.liveMembers() > 0 && task.setback() != null) {
       task.attempts().forEach(member -> stop(member, StopCause.GANG_BROKEN));
     }
   }
 
-  private void stop(Attempt attempt, StopCause cause) {
+  void stop(Attempt attempt, StopCause cause) {
     if (attempt.stop() == null) {
       journal.record(
           new Event.Stopping(
@@ -181,8 +218,21 @@ public final class Lifecycle {
     }
   }
 
-  private void endIfOver(Job job) {
-    if (job.isOver()) {
+  /** Ends too, down any length of chain, the jobs that now can never start. */
+  private void endIfOver(Job first) {
+    if (!first.isOver()) {
+      return;
+    }
+    Deque<Job> over = new ArrayDeque<>(List.of(first));
+    while (!over.isEmpty()) {
+      Job job = over.remove();
+      for (Job dependant : cluster.jobs().dependantsOf(job)) {
+        Optional<String> unmet = Dependencies.unmetBy(dependant, job.id(), job.state());
+        if (unmet.isPresent() && !dependant.isCancelling()) {
+          requestCancel(dependant, unmet.get());
+          over.add(dependant);
+        }
+      }
       journal.record(new Event.JobEnded(cluster.now(), job.id(), job.state(), job.counts()));
     }
   }

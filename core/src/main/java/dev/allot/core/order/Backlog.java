@@ -32,8 +32,14 @@ public final class Backlog {
   /** With more nodes to try than this, asking the index again is cheaper than trying each. */
   private static final int FEW_NODES = 16;
 
-  /** The lines of one shape, in any queue. */
+  /** The lines of one shape, in any queues that may use the same nodes. */
   static final class Kind {
+    record Key(Shape shape, @Nullable Queue dedication) {
+      static Key of(Job job) {
+        return new Key(job.shape(), job.queue().dedication());
+      }
+    }
+
     final Job example;
     int lines;
 
@@ -52,7 +58,7 @@ public final class Backlog {
   private final FairOrder order;
   private final Map<Line.Key, Line> lines = new LinkedHashMap<>();
   private final Map<Job, Line> lineOfJob = new HashMap<>();
-  private final Map<Shape, Kind> kinds = new LinkedHashMap<>();
+  private final Map<Kind.Key, Kind> kinds = new LinkedHashMap<>();
   private final Set<Kind> hopeful = new LinkedHashSet<>();
   private final Map<Queue, List<Line>> cappedBy = new HashMap<>();
   private final List<Line> parked = new ArrayList<>();
@@ -103,8 +109,12 @@ public final class Backlog {
       join(job);
     } else if (line != null && job.readyCount() == 0) {
       leave(job, line);
-    } else if (line != null && job.pins() != null) {
-      // Another of its tasks is ready, or another of its volumes.
+    } else if (line != null && !line.key.rank().equals(job.rank())) {
+      leave(job, line);
+      join(job);
+    } else if (line != null && job.shape().ownJob() != 0) {
+      // Another of its tasks or volumes is ready, or its spread has room again.
+
       setFitsNowhere(line.kind, false);
     }
   }
@@ -182,7 +192,7 @@ public final class Backlog {
     Line line =
         lines.computeIfAbsent(
             Line.Key.of(job),
-            key -> new Line(key, kinds.computeIfAbsent(job.shape(), _ -> new Kind(job))));
+            key -> new Line(key, kinds.computeIfAbsent(Kind.Key.of(job), _ -> new Kind(job))));
     boolean isNew = line.isEmpty();
     line.jobs.add(job);
     lineOfJob.put(job, line);
@@ -204,7 +214,7 @@ public final class Backlog {
       order.remove(line);
       lines.remove(line.key);
       if (--line.kind.lines == 0) {
-        kinds.remove(job.shape());
+        kinds.remove(Kind.Key.of(job));
       }
     } else if (wasFirst) {
       firstChanged(line);

@@ -10,7 +10,6 @@ import dev.allot.core.cluster.Queue;
 import dev.allot.core.quota.Coverage;
 import dev.allot.core.resource.Amounts;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +28,14 @@ public final class FairOrder {
   private static final int WEIGHTLESS = 2;
 
   /** A line under the job that was first in it when it was put here. */
-  private record Entry(Line line, Job job) {}
+  private record Entry(Line line, Job job) implements Comparable<Entry> {
+    /** By the line's rank, since the job's may have changed. */
+    @Override
+    public int compareTo(Entry other) {
+      int order = other.line.key.rank().compareTo(line.key.rank());
+      return order != 0 ? order : Line.WITHIN_RANK.compare(job, other.job);
+    }
+  }
 
   /**
    * A queue with waiting lines at or below it. Its sort key changes only while it is out of its
@@ -82,11 +88,7 @@ public final class FairOrder {
     remove(line);
     Entry entry = new Entry(line, line.first());
     entries.put(line, entry);
-    branch(line.leaf())
-        .byUser
-        .computeIfAbsent(
-            line.key.user(), _ -> new TreeSet<>(Comparator.comparing(Entry::job, Line.JOB_ORDER)))
-        .add(entry);
+    branch(line.leaf()).byUser.computeIfAbsent(line.key.user(), _ -> new TreeSet<>()).add(entry);
     touch(line.leaf());
   }
 

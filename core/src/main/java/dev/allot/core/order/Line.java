@@ -37,12 +37,12 @@ public final class Line {
     }
   }
 
+  static final Comparator<Job> WITHIN_RANK =
+      Comparator.comparingLong(Line::place).thenComparingLong(Job::id);
+
   /** A job's place in its leaf: by rank, then by the leaf's policy. */
   public static final Comparator<Job> JOB_ORDER =
-      Comparator.comparing(Job::rank)
-          .reversed()
-          .thenComparingLong(Line::place)
-          .thenComparingLong(Job::id);
+      Comparator.comparing(Job::rank).reversed().thenComparing(WITHIN_RANK);
 
   final Key key;
   final Backlog.Kind kind;

@@ -6,6 +6,7 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Nodes;
 import dev.allot.core.cluster.Room;
+import dev.allot.core.cluster.Spread;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,27 +39,39 @@ public final class Domains {
   }
 
   /** A node for each member, filling the nodes in order; it is short if they do not suffice. */
-  public static List<Node> fill(int members, Iterable<Node> nodes, ToIntFunction<Node> slots) {
+  public static List<Node> fill(Job job, Iterable<Node> nodes, ToIntFunction<Node> slots) {
+    return fill(job.width(), job.spread().copy(), nodes, slots);
+  }
+
+  /** The members are added to {@code spread}. */
+  static List<Node> fill(
+      int members, Spread spread, Iterable<Node> nodes, ToIntFunction<Node> slots) {
     List<Node> placement = new ArrayList<>();
     for (Iterator<Node> each = nodes.iterator(); each.hasNext() && placement.size() < members; ) {
       Node node = each.next();
-      placement.addAll(
-          Collections.nCopies(Math.min(slots.applyAsInt(node), members - placement.size()), node));
+      int here =
+          Math.clamp(
+              spread.leftOn(node), 0, Math.min(slots.applyAsInt(node), members - placement.size()));
+      spread.add(node, here);
+      placement.addAll(Collections.nCopies(here, node));
     }
     return placement;
   }
 
   /** Whether a task would fit the present nodes, reachable or not, if they were empty. */
   public static boolean fitsWhenEmpty(Job job, Nodes nodes) {
-    Map<String, Long> slotsByDomain = new HashMap<>();
+    Map<String, Integer> slotsByDomain = new HashMap<>();
+    Map<String, Spread> spreads = new HashMap<>();
     for (Node node : nodes.mayMatch(job.spec().constraints())) {
       if (Misfit.matches(job, node)) {
         String domain =
             job.spec().same() == null
                 ? ""
                 : requireNonNull(node.spec().labels().get(job.spec().same()));
-        if (slotsByDomain.merge(domain, (long) Room.whenEmpty(job, node).slots(), Long::sum)
-            >= job.width()) {
+        Spread spread = spreads.computeIfAbsent(domain, _ -> Spread.of(job.spec().constraints()));
+        int here =
+            fill(job.width(), spread, List.of(node), _ -> Room.whenEmpty(job, node).slots()).size();
+        if (slotsByDomain.merge(domain, here, Integer::sum) >= job.width()) {
           return true;
         }
       }

@@ -7,11 +7,12 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Room;
+import dev.allot.core.cluster.Spread;
 import dev.allot.core.resource.Amounts;
 import dev.allot.core.resource.Dimensions;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -24,7 +25,8 @@ import java.util.function.ToLongFunction;
 public final class Fit {
   private final Amounts request;
   private final int members;
-  private final Map<Node, Room> room = new HashMap<>();
+  private final Spread spread;
+  private final Map<Node, Room> room = new LinkedHashMap<>();
   private final List<Limit> limits;
   private final long[] overLimit;
   private long slots;
@@ -39,6 +41,7 @@ public final class Fit {
       ToLongFunction<Limit> headroom) {
     this.request = job.request();
     this.members = members;
+    this.spread = job.spread();
     for (Node node : nodes) {
       Room here = roomOn.apply(node);
       room.put(node, here);
@@ -62,7 +65,11 @@ public final class Fit {
   }
 
   private boolean hasSlots() {
-    return slots >= members;
+    return slots >= members
+        && (!spread.isBounded()
+            || members == 1
+            || Domains.fill(members, spread.copy(), room.keySet(), this::slotsOn).size()
+                == members);
   }
 
   public boolean isWithinLimits() {

@@ -5,6 +5,8 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Nodes;
+import dev.allot.core.cluster.Pins;
+import dev.allot.core.cluster.Queue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,33 +17,49 @@ public enum Misfit {
   NOT_ITS_VOLUME,
   WRONG_LABEL,
   WRONG_USER,
+  /** To another queue. */
+  DEDICATED,
   TOO_SMALL,
+  CORDONED,
   UNREACHABLE,
+  /** The job has as many tasks as it allows on a value of one of the node's labels. */
+  SPREAD,
   NO_ROOM,
   /** Enough GPU is free in all, but not on devices that the task could use. */
   NO_DEVICE;
 
   /** Null if one of the job's attempts could start on the node. */
   public static @Nullable Misfit of(Job job, Node node) {
-    if (job.mostOn(node) == 0) {
+    Pins pins = job.pins();
+    if (pins != null && pins.readyOn(node) == 0) {
       return NOT_ITS_VOLUME;
     } else if (unmetLabel(job, node) != null) {
       return WRONG_LABEL;
     } else if (!runsJobsOf(job.spec().user(), node)) {
       return WRONG_USER;
+    } else if (!serves(job.queue(), node)) {
+      return DEDICATED;
     } else if (!node.capacity().holds(job.request())) {
       return TOO_SMALL;
-    } else if (!node.isReachable()) {
-      return UNREACHABLE;
+    } else if (!node.isOpen()) {
+      return node.condition().cordon() == null ? UNREACHABLE : CORDONED;
+    } else if (job.spread().leftOn(node) <= 0) {
+      return SPREAD;
     } else if (!node.available().holds(job.request())) {
       return NO_ROOM;
     }
     return Gpus.areAskedBy(job) && node.gpus().slots(job) == 0 ? NO_DEVICE : null;
   }
 
-  /** Whether the node's labels and owner allow the job, whatever its size. */
+  /** Whether the node's labels and owners allow the job, whatever its size. */
   public static boolean matches(Job job, Node node) {
-    return unmetLabel(job, node) == null && runsJobsOf(job.spec().user(), node);
+    return unmetLabel(job, node) == null
+        && runsJobsOf(job.spec().user(), node)
+        && serves(job.queue(), node);
+  }
+
+  private static boolean serves(Queue leaf, Node node) {
+    return node.owners().isEmpty() || node.owners().stream().anyMatch(leaf::isWithin);
   }
 
   private static boolean runsJobsOf(String user, Node node) {
@@ -67,15 +85,9 @@ public enum Misfit {
   /** The first label that the job needs and the node lacks, or has with another value. */
   public static @Nullable String unmetLabel(Job job, Node node) {
     Map<String, String> labels = node.spec().labels();
-    if (!job.spec().constraints().isEmpty()) {
-      for (Map.Entry<String, String> constraint : job.spec().constraints().entrySet()) {
-        if (!constraint.getValue().equals(labels.get(constraint.getKey()))) {
-          return constraint.getKey();
-        }
-      }
-    }
+    String unmet = job.spec().constraints().unmetBy(labels);
     String same = job.spec().same();
-    return same == null || labels.containsKey(same) ? null : same;
+    return unmet != null || same == null || labels.containsKey(same) ? unmet : same;
   }
 
   /** The outermost limit that leaves no room for the job's next task now. */

@@ -1,8 +1,12 @@
 package dev.allot.core.placement;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.allot.core.cluster.GpuDemand;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Nodes;
+import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.RoomIndex;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,13 +35,41 @@ public final class NodeChooser {
 
   private final Nodes nodes;
 
-  public NodeChooser(Nodes nodes) {
+  private final GpuDemand demand;
+
+  public NodeChooser(Nodes nodes, GpuDemand demand) {
+    this.demand = demand;
     this.nodes = nodes;
   }
 
   /** A node for each member of the job's next task, or nothing if it does not fit. */
   public List<Node> choose(Job job, Allowance allowance) {
-    List<Node> fitting = fitting(job, allowance);
+    Queue owner = job.queue().dedication();
+    // A queue's own nodes come first, since nobody else can use them.
+    List<Node> own =
+        owner == null
+            ? List.of()
+            : place(
+                job,
+                fittingAmong(
+                    nodes.mayMatch(requireNonNull(owner.dedicatedNodes())),
+                    job,
+                    node -> node.owners().isEmpty() ? 0 : allowance.membersOn(node)),
+                allowance);
+    return own.isEmpty() ? place(job, fitting(job, allowance), allowance) : own;
+  }
+
+  private static List<Node> fittingAmong(Collection<Node> nodes, Job job, Allowance allowance) {
+    List<Node> fitting = new ArrayList<>();
+    for (Node node : nodes) {
+      if (slots(job, node, allowance) > 0) {
+        fitting.add(node);
+      }
+    }
+    return fitting;
+  }
+
+  private static List<Node> place(Job job, List<Node> fitting, Allowance allowance) {
     if (fitting.isEmpty()) {
       return List.of();
     }
@@ -49,13 +81,7 @@ public final class NodeChooser {
     if (job.pins() != null
         || labelled.size() <= FEW_NODES
         || labelled.size() < nodes.size() / FEW_NODES) {
-      List<Node> fitting = new ArrayList<>();
-      for (Node node : labelled) {
-        if (slots(job, node, allowance) > 0) {
-          fitting.add(node);
-        }
-      }
-      return fitting;
+      return fittingAmong(labelled, job, allowance);
     }
     Sample sample = new Sample(job, allowance, /* skims= */ job.width() == 1);
     nodes.byRoom().visit(job.request(), sample);
@@ -86,13 +112,17 @@ public final class NodeChooser {
     long fewestSlots = Long.MAX_VALUE;
     for (List<Node> domain : Domains.split(job, fitting)) {
       long total = domain.stream().mapToLong(slots::applyAsInt).sum();
-      if (total >= job.width() && total < fewestSlots) {
+      if (total < fewestSlots && Domains.fill(job, domain, slots).size() == job.width()) {
         tightest = domain;
         fewestSlots = total;
       }
     }
-    tightest.sort(Comparator.comparingDouble(node -> Stranding.score(node, job)));
-    return job.inMemberOrder(Domains.fill(job.width(), tightest, slots));
+    List<Node> sorted = new ArrayList<>(tightest);
+    sorted.sort(Comparator.comparingDouble(node -> Stranding.score(node, job)));
+    List<Node> placement = Domains.fill(job, sorted, slots);
+    // Where the values of two bounded labels cross, only some orders fill.
+    return job.inMemberOrder(
+        placement.size() == job.width() ? placement : Domains.fill(job, tightest, slots));
   }
 
   private static int slots(Job job, Node node, Allowance allowance) {
@@ -138,7 +168,10 @@ public final class NodeChooser {
       } else {
         missesInCell++;
       }
-      if (found.size() >= SAMPLE && slots >= job.width() && job.spec().same() == null) {
+      if (found.size() >= SAMPLE
+          && slots >= job.width()
+          && job.spec().same() == null
+          && (job.width() == 1 || !job.spread().isBounded())) {
         return RoomIndex.Next.NOTHING;
       } else if (skims && (hitsInCell == SAMPLE_PER_CELL || missesInCell == MISSES_PER_CELL)) {
         skipped = true;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Nodes;
 import dev.allot.core.cluster.Room;
 import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Fit;
@@ -33,12 +34,15 @@ final class Clearing {
   private final Candidates candidates;
   private final Draft draft;
   private final Rooms rooms;
+  private final Nodes all;
   private final Collection<List<Node>> domains;
   private final List<Limit> limits;
   private Judge judge;
   private @Nullable Offers offers;
 
-  Clearing(Job job, Candidates candidates, Draft draft, Judge judge, List<Node> eligible) {
+  Clearing(
+      Job job, Candidates candidates, Draft draft, Judge judge, Nodes all, List<Node> eligible) {
+    this.all = all;
     this.job = job;
     this.candidates = candidates;
     this.draft = draft;
@@ -159,7 +163,7 @@ final class Clearing {
   }
 
   /** The greedy room has used all free slots, so only its own and its victims' nodes can matter. */
-  private Slot withoutSpares(Slot greedy, Offers offers) {
+  private @Nullable Slot withoutSpares(Slot greedy, Offers offers) {
     Set<Node> involved = new LinkedHashSet<>(greedy.nodes());
     involved.addAll(nodesOf(greedy.victims()));
     involved.removeIf(node -> !offers.covers(node));
@@ -167,12 +171,16 @@ final class Clearing {
   }
 
   /** Prefers the victims' nodes, which leaves the room that is free now to others. */
-  private Slot placed(List<Victim> victims, Collection<Node> nodes) {
+  private @Nullable Slot placed(List<Victim> victims, Collection<Node> nodes) {
     Fit fit = fitOn(nodes);
     victims.forEach(victim -> victim.leave(fit));
     Set<Node> preferred = nodesOf(victims);
     preferred.addAll(nodes);
-    return new Slot(victims, Domains.fill(job.width(), preferred, fit::slotsOn));
+    List<Node> placement = Domains.fill(job, preferred, fit::slotsOn);
+    // Where the values of two bounded labels cross, only some orders fill.
+    placement =
+        placement.size() == job.width() ? placement : Domains.fill(job, nodes, fit::slotsOn);
+    return placement.size() == job.width() ? new Slot(victims, placement) : null;
   }
 
   private static Set<Node> nodesOf(List<Victim> victims) {
@@ -192,7 +200,12 @@ final class Clearing {
   }
 
   private void addMembers(Node node, int members) {
+    int leftBefore = rooms.spread().leftOn(node);
+    rooms.spread().add(node, members);
     changeRoom(node, room -> room.addMembers(members));
+    if (offers != null && Math.min(leftBefore, rooms.spread().leftOn(node)) <= 0) {
+      rooms.spread().sharedWith(node, all).forEach(offers::roomChanged);
+    }
   }
 
   private void changeRoom(Node node, Consumer<Room> change) {

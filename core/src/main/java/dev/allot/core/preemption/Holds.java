@@ -7,6 +7,7 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Journal;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Plan;
+import dev.allot.core.cluster.Stage;
 import dev.allot.core.event.Event;
 import dev.allot.core.event.PlanResult;
 import dev.allot.core.event.Standing;
@@ -68,6 +69,9 @@ public final class Holds {
 
   /** Starts the claimants whose room is free, and then those for which other room has come free. */
   public void startClaimants() {
+    if (cluster.plans().isEmpty()) {
+      return;
+    }
     List<Plan> plans = new ArrayList<>(cluster.plans().all());
     plans.removeIf(plan -> plan.tookVictims() && plan.victims().isEmpty() && startInPlace(plan));
     plans.removeIf(this::startInPlace);
@@ -89,6 +93,15 @@ public final class Holds {
     journal.record(
         new Event.PlanSettled(
             cluster.now(), plan.id(), plan.job().id(), plan.task().index(), result));
+  }
+
+  /** Drops the holds of a job's tasks from the given number on. */
+  public void dropAll(Job job, int firstTask, PlanResult result) {
+    if (job.members(Stage.HELD) > 0) {
+      cluster.plans().all().stream()
+          .filter(plan -> plan.job().equals(job) && plan.task().index() >= firstTask)
+          .forEach(plan -> drop(plan, result));
+    }
   }
 
   /**
@@ -166,7 +179,10 @@ public final class Holds {
                   d ->
                       job.request().get(d) > 0
                           && node.account().committed(d) > node.capacity().get(d));
-      if (overcommitted || !Gpus.stillHold(plan, node) || !Misfit.matches(job, node)) {
+      if (overcommitted
+          || !Gpus.stillHold(plan, node)
+          || !Misfit.matches(job, node)
+          || job.spread().leftOn(node) < 0) {
         return false;
       }
     }

@@ -74,7 +74,9 @@ final class Offers {
   }
 
   void roomChanged(Node node) {
-    if (covers(node)) {
+    if (rooms.spread().leftOn(node) <= 0) {
+      post(node, null);
+    } else if (covers(node)) {
       Room room = rooms.on(node);
       post(
           node,

@@ -3,6 +3,7 @@ package dev.allot.core.preemption;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Room;
+import dev.allot.core.cluster.Spread;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -13,14 +14,24 @@ final class Rooms {
   private final Job job;
   private final Map<Node, Room> changed = new HashMap<>();
 
+  private final Spread spread;
+
   Rooms(Job job) {
     this.job = job;
+    this.spread = job.spread().copy();
   }
 
   /** A copy. */
   Room on(Node node) {
     Room room = changed.get(node);
-    return room == null ? Room.uncommitted(job, node) : room.copy();
+    room = room == null ? Room.uncommitted(job, node) : room.copy();
+    room.limitTo(spread.leftOn(node));
+    return room;
+  }
+
+  /** Counts the draft's members too. */
+  Spread spread() {
+    return spread;
   }
 
   Room toChange(Node node) {

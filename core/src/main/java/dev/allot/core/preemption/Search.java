@@ -161,7 +161,7 @@ public final class Search {
   private Series planSeries(Candidates candidates, List<Node> eligible, int mostTasks) {
     Draft draft = new Draft();
     Judge judge = new Judge(job, Grounds.NONE, draft, rules);
-    Clearing clearing = new Clearing(job, candidates, draft, judge, eligible);
+    Clearing clearing = new Clearing(job, candidates, draft, judge, cluster.nodes(), eligible);
     List<Claim> claims = new ArrayList<>();
     List<Victim> victims = new ArrayList<>();
     Set<Grounds> failedOn = new HashSet<>();

@@ -42,11 +42,11 @@ public final class AdmissionRules {
   public Job check(JobSpec submitted) {
     Queue queue = leafNamed(submitted.queue());
     Resources resources = requireNonNullElse(submitted.resources(), queue.defaults());
-    checkSize(resources, submitted.count());
+    checkSize(resources, submitted.size());
     Job job =
         new Job(
             cluster.jobs().nextId(),
-            submitted.withResources(resources),
+            submitted.toBuilder().resources(resources).build(),
             queue,
             cluster.now(),
             cluster.dimensions());
@@ -54,9 +54,17 @@ public final class AdmissionRules {
     checkDevices(job);
     checkLimits(job);
     if (submitted.tier() == Tier.PRODUCTION) {
-      checkProductionIsCovered(job);
+      checkProductionIsCovered(job, submitted.size());
     }
     return job;
+  }
+
+  /** For a service that is to get more tasks. */
+  public void checkGrowth(Job job, int tasks) {
+    checkSize(job.shape().resources(), tasks);
+    if (job.spec().tier() == Tier.PRODUCTION) {
+      checkProductionIsCovered(job, tasks);
+    }
   }
 
   public Queue leafNamed(String path) {
@@ -162,7 +170,7 @@ public final class AdmissionRules {
     }
   }
 
-  private void checkProductionIsCovered(Job job) {
+  private void checkProductionIsCovered(Job job, int tasks) {
     Queue queue = job.queue();
     Collection<Cohort> production =
         queue.ranks().tailMap(new Rank(Tier.PRODUCTION, Integer.MIN_VALUE)).values();
@@ -171,7 +179,7 @@ public final class AdmissionRules {
             queue,
             job,
             d ->
-                job.request().get(d) * job.spec().count()
+                job.request().get(d) * tasks
                     + production.stream().mapToLong(rank -> rank.account().unfinished(d)).sum());
     if (gap == null) {
       return;

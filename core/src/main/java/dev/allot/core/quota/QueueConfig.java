@@ -1,6 +1,9 @@
 package dev.allot.core.quota;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -37,6 +40,30 @@ public record QueueConfig(QueueSpec root, Map<String, QueueSpec> queues) {
       }
     }
     return all;
+  }
+
+  /** Whether a user has a right in a queue, which need not exist. */
+  public boolean allows(
+      String path, QueueAccess.Right right, String user, Collection<String> groups) {
+    List<String> nearest = null;
+    for (QueueAccess level : accessUpFrom(path)) {
+      if (level.administer() != null && QueueAccess.names(level.administer(), user, groups)) {
+        return true;
+      }
+      nearest = nearest == null ? level.granted(right) : nearest;
+    }
+    return nearest == null
+        ? right == QueueAccess.Right.SUBMIT
+        : QueueAccess.names(nearest, user, groups);
+  }
+
+  private List<QueueAccess> accessUpFrom(String path) {
+    List<QueueAccess> levels = new ArrayList<>();
+    for (String level = path; !level.equals(ROOT); level = parentOf(level)) {
+      levels.add(queues.getOrDefault(level, QueueSpec.PLAIN).access());
+    }
+    levels.add(root.access());
+    return levels;
   }
 
   public static String parentOf(String path) {

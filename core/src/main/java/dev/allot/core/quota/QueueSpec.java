@@ -1,5 +1,7 @@
 package dev.allot.core.quota;
 
+import dev.allot.core.job.Constraints;
+import dev.allot.core.job.OnLostNode;
 import dev.allot.core.resource.Resources;
 import java.util.Collections;
 import java.util.Map;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param policy inherited when null; first in, first out at the top
  * @param usageHalfLife when set, decayed past use orders this queue's children
  * @param defaults the resources of a task that names none; inherited when null; one CPU at the top
+ * @param dedicatedNodes the labels of the nodes that run only its jobs, and those of queues below
+ * @param onLostNode inherited when null; waiting at the top
  */
 public record QueueSpec(
     Map<String, Quantity> guarantee,
@@ -21,7 +25,10 @@ public record QueueSpec(
     @Nullable Policy policy,
     @Nullable Long usageHalfLife,
     @Nullable Resources defaults,
-    PreemptionSpec preemption) {
+    PreemptionSpec preemption,
+    QueueAccess access,
+    @Nullable Constraints dedicatedNodes,
+    @Nullable OnLostNode onLostNode) {
   /** A queue with nothing stated, as an implied parent is. */
   public static final QueueSpec PLAIN =
       new QueueSpec(Map.of(), Map.of(), 1, null, null, null, PreemptionSpec.INHERIT);
@@ -29,5 +36,27 @@ public record QueueSpec(
   public QueueSpec {
     guarantee = Collections.unmodifiableSortedMap(new TreeMap<>(guarantee));
     limit = Collections.unmodifiableSortedMap(new TreeMap<>(limit));
+  }
+
+  /** One that says only how room is shared. */
+  public QueueSpec(
+      Map<String, Quantity> guarantee,
+      Map<String, Quantity> limit,
+      double weight,
+      @Nullable Policy policy,
+      @Nullable Long usageHalfLife,
+      @Nullable Resources defaults,
+      PreemptionSpec preemption) {
+    this(
+        guarantee,
+        limit,
+        weight,
+        policy,
+        usageHalfLife,
+        defaults,
+        preemption,
+        QueueAccess.INHERIT,
+        null,
+        null);
   }
 }

@@ -8,6 +8,7 @@ import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.Room;
+import dev.allot.core.cluster.Spread;
 import dev.allot.core.cluster.Stage;
 import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Fit;
@@ -104,7 +105,7 @@ public final class RoomForecast {
       }
     }
     return fit.isMet()
-        ? new Reservation(job, at, Domains.fill(job.width(), preferred, fit::slotsOn), fit)
+        ? new Reservation(job, at, Domains.fill(job, preferred, fit::slotsOn), fit)
         : null;
   }
 
@@ -119,10 +120,14 @@ public final class RoomForecast {
                 .thenComparingLong(offer -> offer.node().ordinal()));
     domain.forEach(node -> offers.add(new Progress(node, 1, membersFree(fit.roomOn(node)))));
     List<Progress> slots = new ArrayList<>();
+    Spread spread = job.spread().copy();
     while (slots.size() < job.width() && !offers.isEmpty()) {
       Progress offer = offers.remove();
-      if (offer.slot() <= lessReserved(offer.node(), Room.whenEmpty(job, offer.node())).slots()) {
+      if (spread.leftOn(offer.node()) > 0
+          && offer.slot()
+              <= lessReserved(offer.node(), Room.besideServices(job, offer.node())).slots()) {
         slots.add(offer);
+        spread.add(offer.node(), 1);
         offers.add(new Progress(offer.node(), offer.slot() + 1, offer.free() - 1));
       }
     }

@@ -1,7 +1,5 @@
 package dev.allot.core.share;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.allot.core.Millis;
 import dev.allot.core.cluster.Account;
 import dev.allot.core.cluster.Cluster;
@@ -169,9 +167,11 @@ public final class Starvation {
 
   public void restore(List<Snapshot.SavedShortfalls> saved) {
     for (Snapshot.SavedShortfalls each : saved) {
-      Watch watch = watch(requireNonNull(cluster.queues().find(each.queue())));
-      watch.guarantee.restore(each.guarantee());
-      watch.fairShare.restore(each.fairShare());
+      Queue queue = cluster.queues().find(each.queue());
+      if (queue != null) {
+        watch(queue).guarantee.restore(each.guarantee());
+        watch(queue).fairShare.restore(each.fairShare());
+      }
     }
   }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * bounds.
  */
 public final class VolumeRules {
-  private static final int MOST_PER_JOB = 10_000;
+  public static final int MOST_PER_JOB = 10_000;
   private static final List<String> FIELD = List.of("volumes");
 
   private final Cluster cluster;

@@ -38,7 +38,7 @@ public final class VolumeSites {
         cluster.volumes().usersOf(name).stream().map(job -> need(job, name)).toList();
     record Site(Node node, int spareSlots) {}
     return cluster.nodes().all().stream()
-        .filter(node -> node.isReachable() && needs.stream().allMatch(need -> suits(need, node)))
+        .filter(node -> node.isOpen() && needs.stream().allMatch(need -> suits(need, node)))
         .map(
             node ->
                 new Site(

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param savedAt its last checkpoint, or its start
  * @param stop null until it is told to stop
  * @param gangNodes the node of each member of its gang, by task; empty if it is in none
+ * @param healthy whether it is a service's, fit to serve, and not told to stop
  */
 public record AttemptView(
     AttemptId id,
@@ -20,7 +21,8 @@ public record AttemptView(
     long startedAt,
     long savedAt,
     @Nullable Stop stop,
-    List<String> gangNodes) {
+    List<String> gangNodes,
+    boolean healthy) {
   /** An order to stop. */
   public record Stop(StopCause cause, long killAt) {}
 }

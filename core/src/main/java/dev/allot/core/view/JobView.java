@@ -5,7 +5,10 @@ import dev.allot.core.job.JobState;
 import dev.allot.core.job.TaskCounts;
 import org.jspecify.annotations.Nullable;
 
-/** An unfinished job. {@code startedAt} is its first start. */
+/**
+ * An unfinished job. {@code startedAt} is its first start, and {@code healthy} counts a service's
+ * tasks that are fit to serve.
+ */
 public record JobView(
     long id,
     JobSpec spec,
@@ -13,4 +16,5 @@ public record JobView(
     TaskCounts tasks,
     long submittedAt,
     @Nullable Long startedAt,
-    boolean cancelling) {}
+    boolean cancelling,
+    int healthy) {}

@@ -1,7 +1,9 @@
 package dev.allot.core.view;
 
+import dev.allot.core.node.NodeCondition;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Resources;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -12,6 +14,7 @@ import java.util.Map;
  * @param lendable the total that revocable attempts may have, as its agent last said
  * @param lent to revocable attempts, which count in {@code attempts} but in no other amount
  * @param usedByQueue by leaf path
+ * @param dedicatedTo queues' paths; empty if it serves all
  */
 public record NodeView(
     NodeSpec spec,
@@ -21,4 +24,6 @@ public record NodeView(
     Resources held,
     Resources lendable,
     Resources lent,
-    Map<String, Resources> usedByQueue) {}
+    Map<String, Resources> usedByQueue,
+    NodeCondition condition,
+    List<String> dedicatedTo) {}

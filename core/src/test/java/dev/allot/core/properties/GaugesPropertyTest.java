@@ -127,6 +127,7 @@ class GaugesPropertyTest {
         byAge[hours < 1 ? 0 : hours < 5 ? 1 : hours < 24 ? 2 : 3]++;
       }
       return new QueueFigures.Gauges(
+          QueueFigures.Load.NONE,
           load(waiting.stream().filter(job -> !job.isRevocable())),
           load(
               jobs.stream()

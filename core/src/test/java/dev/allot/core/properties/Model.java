@@ -107,7 +107,7 @@ final class Model {
         jobs.values().forEach(job -> job.borrowingWins.clear());
       }
       case Event.NodeJoined joined -> nodes.put(joined.node().name(), joined.node());
-      case Event.NodeLost lost -> nodes.remove(lost.node());
+      case Event.NodeRemoved removed -> nodes.remove(removed.node());
       case Event.Submitted submitted -> jobs.put(submitted.job(), new Work(submitted));
       case Event.CancelRequested cancel -> {
         jobs.get(cancel.job()).readySince.clear();
@@ -139,6 +139,7 @@ final class Model {
       case Event.VolumeRemoved removed -> volumes.remove(removed.name());
       case Event.Stuck stuck -> runs.get(stuck.attempt()).stuck = true;
       case Event.Ended ended -> end(ended);
+      default -> throw new AssertionError(event);
     }
   }
 

@@ -206,7 +206,7 @@ final class RandomCluster {
   }
 
   private void loseNode() {
-    scheduler.loseNode(now, random.oneOf(nodes));
+    scheduler.removeNode(now, random.oneOf(nodes));
   }
 
   private void disconnect() {

@@ -1,6 +1,7 @@
 package dev.allot.core.properties;
 
 import dev.allot.core.Millis;
+import dev.allot.core.job.Constraints;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Tier;
 import dev.allot.core.node.NodeSpec;
@@ -120,7 +121,7 @@ final class RandomInputs {
         .tier(chance(0.15) ? Tier.PRODUCTION : chance(0.1) ? Tier.REVOCABLE : Tier.STANDARD)
         .priority(oneOf(List.of(0, 0, 0, 1, 2)))
         .timeLimit(timeLimits && chance(0.7) ? seconds(200) : Millis.NEVER)
-        .constraints(chance(0.15) ? Map.of("rack", "r1") : Map.of())
+        .constraints(Constraints.exactly(chance(0.15) ? Map.of("rack", "r1") : Map.of()))
         .retries(random.nextInt(3))
         .requeue(chance(0.9))
         .volumes(

@@ -176,7 +176,7 @@ final class Referee implements RandomCluster.Watcher {
 
   private void checkNothingOvercommitted(Run started) {
     NodeSpec node = model.nodes.get(started.node);
-    assertThat(node.labels()).containsAllEntriesOf(started.job.spec.constraints());
+    assertThat(started.job.spec.constraints().unmetBy(node.labels())).isNull();
     assertThat(model.unreachable).doesNotContain(started.node);
     assertThat(model.hasVolumes(started.node, started.job, started.id.task()))
         .as("volumes of %s", started.id)

@@ -6,6 +6,7 @@ import dev.allot.core.Scheduler;
 import dev.allot.core.cluster.Snapshot;
 import dev.allot.core.event.Event;
 import dev.allot.core.explain.Finding;
+import dev.allot.core.explain.Pause;
 import dev.allot.core.view.JobView;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +71,10 @@ class ReplayPropertyTest {
           public void settled(Scheduler scheduler, long now) {
             if (curious) {
               for (JobView job : scheduler.jobs()) {
-                List<Finding> blockers = scheduler.explain(now, job.id()).orElseThrow().blockers();
+                List<Finding> blockers =
+                    scheduler.explain(now, job.id()).orElseThrow().blockers().stream()
+                        .filter(finding -> !(finding instanceof Pause.SilentNode))
+                        .toList();
                 assertThat(blockers.isEmpty())
                     .as("blockers of %s: %s", job, blockers)
                     .isEqualTo(job.tasks().pending() == 0 || job.cancelling());

@@ -99,7 +99,7 @@ final class Rulebook {
       String domain = claimant.spec.same() == null ? "" : node.labels().get(claimant.spec.same());
       if (domain != null
           && !model.unreachable.contains(node.name())
-          && node.labels().entrySet().containsAll(claimant.spec.constraints().entrySet())) {
+          && claimant.spec.constraints().unmetBy(node.labels()) == null) {
         slotsByDomain.merge(domain, slots(node, gone), Long::sum);
       }
     }

@@ -62,7 +62,7 @@ record ClusterMetrics(Figures figures, List<NodeView> nodes) implements Metrics 
                     : part.of().nodes() - part.of().reachableNodes());
     cluster.counter("nodes_joined", "Nodes that have joined.", all -> (double) all.nodesJoined());
     cluster.counter(
-        "nodes_lost", "Nodes that were given up as dead.", all -> (double) all.nodesLost());
+        "nodes_lost", "Nodes that were given up as dead.", all -> (double) all.nodesRemoved());
     cluster
         .by("result", EnumSet.allOf(PlanResult.class))
         .counter(
