@@ -7,20 +7,20 @@ import dev.allot.agent.supervisor.Report;
 import dev.allot.agent.supervisor.Request;
 import dev.allot.agent.supervisor.Tally;
 import dev.allot.agent.supervisor.Workspace;
+import dev.allot.api.client.Endpoint;
 import dev.allot.api.metrics.Metrics;
 import dev.allot.core.Millis;
 import dev.allot.core.resource.Resources;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +33,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Agent implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
-  private static final long FIRST_RETRY_MILLIS = 25;
-  private static final long LONGEST_RETRY_MILLIS = 3 * Millis.SECOND;
   private static final long FIRST_SWEEP_MILLIS = 10 * Millis.SECOND;
   private static final long SWEEP_MILLIS = 10 * Millis.MINUTE;
   private static final long TALLY_MILLIS = 5 * Millis.SECOND;
@@ -49,7 +47,7 @@ public final class Agent implements AutoCloseable {
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
   private volatile SupervisorLink supervisor;
   private volatile @Nullable Session session;
-  private volatile String complaint = "";
+  private final Map<URI, String> complaints = new ConcurrentHashMap<>();
 
   private Agent(AgentConfig config, DataDirectory data) throws IOException {
     this.config = config;
@@ -74,7 +72,7 @@ public final class Agent implements AutoCloseable {
   public static Agent start(AgentConfig config) throws IOException {
 
     // Loads the client's classes while the supervisor starts.
-    Thread.ofPlatform().daemon().start(() -> ServerLink.newClient(List.of()).shutdownNow());
+    Thread.ofPlatform().daemon().start(() -> Dialer.plainClient().shutdownNow());
     Agent agent = new Agent(config, DataDirectory.claim(config.data()));
     Thread.ofPlatform().name("janitor").daemon().start(agent::keepTidy);
     return agent;
@@ -82,8 +80,8 @@ public final class Agent implements AutoCloseable {
 
   /** Dials the servers in turn, in the background, and again whenever the connection breaks. */
   public void join(List<URI> servers, String token) {
-    List<URI> urls = List.copyOf(servers);
-    Thread.ofPlatform().name("agent").daemon().start(() -> stayJoined(urls, token));
+    Endpoint endpoint = new Endpoint(servers, token);
+    Thread.ofPlatform().name("agent").daemon().start(() -> stayJoined(endpoint));
   }
 
   /**
@@ -134,28 +132,34 @@ public final class Agent implements AutoCloseable {
     storage.close();
   }
 
-  private void stayJoined(List<URI> servers, String token) {
-    HttpClient client = ServerLink.newClient(servers);
-    long retryMillis = FIRST_RETRY_MILLIS;
-    for (int tries = 0; !closed.isDone(); tries++) {
-      URI server = servers.get(tries % servers.size());
-      try {
-        Session next = nextSession(server);
-        Throwable why = next.run(client, server, token);
-        retryMillis = next.hasJoined() ? FIRST_RETRY_MILLIS : retryMillis;
-        if (why instanceof Session.Refused && joined.completeExceptionally(why)) {
-          retryMillis = LONGEST_RETRY_MILLIS;
-        } else {
-          complain("No connection to " + server + ": " + describe(why));
-        }
-      } catch (IOException e) {
-        complain(describe(e));
+  private void stayJoined(Endpoint endpoint) {
+    try (Dialer dialer = new Dialer(endpoint)) {
+      while (!closed.isDone()) {
+        Futures.completes(closed, attend(dialer));
       }
-      // Spread out, so that a restarted server is not dialled by all its agents at once.
-      Futures.completes(closed, ThreadLocalRandom.current().nextLong(retryMillis / 2, retryMillis));
-      retryMillis = Math.min(retryMillis * 3 / 2, LONGEST_RETRY_MILLIS);
     }
-    client.shutdownNow();
+  }
+
+  /** Runs one session to its end, and returns the milliseconds to wait before the next. */
+  private long attend(Dialer dialer) {
+    URI server = dialer.server();
+    Session next;
+    try {
+      next = nextSession(server);
+    } catch (IOException e) {
+      complain(server, describe(e));
+      return dialer.moveOn(e, false);
+    }
+    Throwable why = next.run(dialer);
+    long pauseMillis = dialer.moveOn(why, next.hasJoined());
+    boolean fatal =
+        why instanceof Session.Refused
+            && dialer.isRefusedByAll()
+            && joined.completeExceptionally(why);
+    if (!fatal && !(why instanceof Dialer.Redirected)) {
+      complain(server, "No connection to " + server + ": " + describe(why));
+    }
+    return pauseMillis;
   }
 
   private synchronized Session nextSession(URI server) throws IOException {
@@ -192,16 +196,15 @@ public final class Agent implements AutoCloseable {
   }
 
   private void welcomed(URI server) {
-    if (!complaint.isEmpty()) {
-      complaint = "";
+    if (!complaints.isEmpty()) {
+      complaints.clear();
       LOG.info("Joined {}", server);
     }
     joined.complete(null);
   }
 
-  private void complain(String text) {
-    if (!closed.isDone() && !text.equals(complaint)) {
-      complaint = text;
+  private void complain(URI server, String text) {
+    if (!closed.isDone() && !text.equals(complaints.put(server, text))) {
       LOG.warn("{}; trying again", text);
     }
   }
@@ -225,8 +228,6 @@ public final class Agent implements AutoCloseable {
   }
 
   private static String describe(Throwable why) {
-    return why instanceof ConnectException
-        ? "nothing answers there"
-        : Objects.requireNonNullElse(why.getMessage(), why.toString());
+    return Objects.requireNonNullElse(why.getMessage(), why.toString());
   }
 }

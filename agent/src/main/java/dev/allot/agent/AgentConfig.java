@@ -24,7 +24,8 @@ public record AgentConfig(
     boolean cgroups,
     Path workDirectory,
     Thresholds thresholds,
-    StorageConfig storage) {
+    StorageConfig storage,
+    HealthChecks health) {
   public static final String WORK_DIRECTORY = "/var/lib/allot-work";
 
   /** For a node without GPUs, with every default. */
@@ -37,6 +38,7 @@ public record AgentConfig(
         true,
         Path.of(WORK_DIRECTORY),
         Thresholds.DEFAULT,
-        StorageConfig.DEFAULT);
+        StorageConfig.DEFAULT,
+        HealthChecks.DEFAULT);
   }
 }

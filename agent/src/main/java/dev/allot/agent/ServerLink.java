@@ -3,34 +3,36 @@ package dev.allot.agent;
 import dev.allot.api.agent.Protocol;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
+import dev.allot.core.Millis;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.WebSocket;
-import java.security.NoSuchAlgorithmException;
-import java.time.Duration;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
 import org.jspecify.annotations.Nullable;
 
 /** One WebSocket to a server. What is sent while a write is under way leaves as one batch. */
 final class ServerLink implements WebSocket.Listener {
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final int PING_AFTER_SECONDS = 2;
+
+  /** By then a frozen leader has lost its place to a standby. */
+  private static final int FROZEN_AFTER_SECONDS = 5;
 
   private final Consumer<List<ToAgent>> listener;
   private final Consumer<Throwable> onBreak;
   private final Queue<ToServer> unsent = new ArrayDeque<>();
+  private final CompletableFuture<Void> aborted = new CompletableFuture<>();
+  private final AtomicBoolean stirred = new AtomicBoolean();
   private StringBuilder partial = new StringBuilder();
   private @Nullable WebSocket socket;
   private boolean writing;
-  private boolean aborted;
+  private volatile boolean greeted;
   private volatile long heardAtNanos = System.nanoTime();
 
   ServerLink(Consumer<List<ToAgent>> listener, Consumer<Throwable> onBreak) {
@@ -38,34 +40,18 @@ final class ServerLink implements WebSocket.Listener {
     this.onBreak = onBreak;
   }
 
-  /** A client that can reach these servers. */
-  static HttpClient newClient(List<URI> servers) {
-    // Messages are handled on the thread that reads them, which saves a hand-over for each launch.
-    HttpClient.Builder builder =
-        HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).executor(Runnable::run);
-    if (servers.stream().allMatch(server -> "http".equals(server.getScheme()))) {
-      try {
-        // A blank context, since the default one takes 150 ms to read certificates.
-        builder.sslContext(SSLContext.getInstance("TLS")).sslParameters(new SSLParameters());
-      } catch (NoSuchAlgorithmException e) {
-        throw new IllegalStateException("every JDK has TLS", e);
-      }
-    }
-    return builder.build();
-  }
-
   /** Returns at once. */
-  void dial(HttpClient client, URI server, String token, Runnable onOpen) {
-    String base = server.toString().replaceFirst("(?i)^http", "ws").replaceFirst("/+$", "");
+  void dial(Dialer dialer, Runnable onOpen) {
+    boolean hasChoice = dialer.hasChoice();
     var _ =
-        client
-            .newWebSocketBuilder()
-            .header("Authorization", "Bearer " + token)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .buildAsync(URI.create(base + Protocol.PATH), this)
+        dialer
+            .dial(this)
             .thenAccept(
                 opened -> {
                   if (adopt(opened)) {
+                    if (hasChoice) {
+                      Thread.startVirtualThread(() -> watch(opened));
+                    }
                     onOpen.run();
                   }
                 })
@@ -90,7 +76,7 @@ final class ServerLink implements WebSocket.Listener {
   void abort() {
     WebSocket open;
     synchronized (this) {
-      aborted = true;
+      aborted.complete(null);
       open = socket;
     }
     if (open != null) {
@@ -101,6 +87,8 @@ final class ServerLink implements WebSocket.Listener {
   @Override
   public @Nullable CompletionStage<?> onText(WebSocket from, CharSequence text, boolean last) {
     heardAtNanos = System.nanoTime();
+    greeted = true;
+    stirred.set(true);
     partial.append(text);
     if (partial.length() > Protocol.MAX_BATCH_BYTES) {
       throw new IllegalArgumentException("the server's message is too long");
@@ -109,6 +97,13 @@ final class ServerLink implements WebSocket.Listener {
       partial = new StringBuilder();
       listener.accept(Protocol.readToAgent(batch));
     }
+    from.request(1);
+    return null;
+  }
+
+  @Override
+  public @Nullable CompletionStage<?> onPong(WebSocket from, ByteBuffer payload) {
+    stirred.set(true);
     from.request(1);
     return null;
   }
@@ -126,10 +121,25 @@ final class ServerLink implements WebSocket.Listener {
 
   private synchronized boolean adopt(WebSocket opened) {
     socket = opened;
-    if (aborted) {
+    if (aborted.isDone()) {
       opened.abort();
     }
-    return !aborted;
+    return !aborted.isDone();
+  }
+
+  /**
+   * Notices a frozen server sooner than heartbeats would. Counts ticks, so that a pause of this
+   * process is not taken for the server's, and only after the welcome, for which a crowd may queue.
+   */
+  private void watch(WebSocket open) {
+    for (int silent = 0; !Futures.completes(aborted, Millis.SECOND); ) {
+      silent = stirred.getAndSet(false) || !greeted ? 0 : silent + 1;
+      if (silent == PING_AFTER_SECONDS) {
+        var _ = open.sendPing(ByteBuffer.allocate(0));
+      } else if (silent == FROZEN_AFTER_SECONDS) {
+        onBreak.accept(new IOException("the server has stopped answering"));
+      }
+    }
   }
 
   private void write() {

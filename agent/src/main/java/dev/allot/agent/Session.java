@@ -20,11 +20,6 @@ import dev.allot.api.isolation.Isolation;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Resources;
 import java.io.IOException;
-import java.net.DatagramSocket;
-import java.net.InetSocketAddress;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.WebSocketHandshakeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -78,11 +73,11 @@ final class Session {
   }
 
   /** Returns why the session ended. */
-  Throwable run(HttpClient client, URI url, String token) {
+  Throwable run(Dialer dialer) {
     supervisor.listen(this::fromSupervisor);
     try {
-      String address = config.address() != null ? config.address() : localAddress(url);
-      server.dial(client, url, token, () -> supervisor.describe(it -> greet(it, address)));
+      String address = config.address() != null ? config.address() : dialer.localAddress();
+      server.dial(dialer, () -> supervisor.describe(it -> greet(it, address)));
       if (!Futures.completes(CompletableFuture.anyOf(heartbeatMillis, ended), WELCOME_MILLIS)) {
         throw new IOException("the server does not answer");
       }
@@ -118,13 +113,6 @@ final class Session {
 
   /** Once this returns, nothing more from this server reaches the supervisor. */
   synchronized void end(Throwable why) {
-    if (why instanceof WebSocketHandshakeException handshake) {
-      int status = handshake.getResponse().statusCode();
-      ended.complete(
-          status == 401 || status == 403
-              ? new Refused("the server does not accept the agent's token")
-              : new IOException("the server answered with HTTP status " + status));
-    }
     ended.complete(why);
   }
 
@@ -290,13 +278,5 @@ final class Session {
       }
     }
     server.send(messages);
-  }
-
-  /** Connecting a datagram socket consults the routing table and sends nothing. */
-  private static String localAddress(URI server) throws IOException {
-    try (DatagramSocket socket = new DatagramSocket(null)) {
-      socket.connect(new InetSocketAddress(server.getHost(), Math.max(1, server.getPort())));
-      return socket.getLocalAddress().getHostAddress();
-    }
   }
 }

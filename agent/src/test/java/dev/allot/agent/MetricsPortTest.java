@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import dev.allot.agent.metrics.MetricsPort;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
+import dev.allot.api.tls.Network;
 import dev.allot.api.wire.Json;
 import dev.allot.core.job.AttemptId;
 import java.io.IOException;
@@ -36,7 +37,7 @@ class MetricsPortTest {
   void start(@TempDir Path directory) throws IOException {
     node = new TestNode(directory);
     agent = node.open();
-    port = new MetricsPort(0, FakeServer.TOKEN, () -> agent.metrics());
+    port = new MetricsPort(Network.LOOPBACK, 0, node.data, FakeServer.TOKEN, () -> agent.metrics());
   }
 
   @AfterEach
@@ -105,7 +106,10 @@ class MetricsPortTest {
     assertThat(get("/metrics/snapshot?timeout=soon", BEARER).body()).contains("400", "\"timeout\"");
     assertThat(get("/metrics/snapshot?jsonp=f", BEARER).body()).contains("400", "\"jsonp\"");
     assertThat(get("/vars", BEARER).statusCode()).isEqualTo(404);
-    assertThatThrownBy(() -> new MetricsPort(port.url().getPort(), "t", agent::metrics))
+    assertThatThrownBy(
+            () ->
+                new MetricsPort(
+                    Network.LOOPBACK, port.url().getPort(), node.data, "t", agent::metrics))
         .hasMessageContaining("in use");
   }
 

@@ -103,7 +103,8 @@ final class TestNode implements AutoCloseable {
                 usesCgroups,
                 data.resolveSibling("accounts"),
                 thresholds,
-                storage));
+                storage,
+                HealthChecks.DEFAULT));
     return agent;
   }
 

@@ -2,6 +2,7 @@ package dev.allot.server;
 
 import dev.allot.api.tls.Network;
 import dev.allot.core.quota.QueueConfig;
+import dev.allot.server.nodes.Patience;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param retention how much finished work is remembered
  * @param store the JDBC URL of a PostgreSQL database; null for SQLite in the data directory
  * @param network where the port listens
+ * @param patience how long silent nodes are waited for
  */
 public record ServerConfig(
     Path data,
@@ -23,28 +25,35 @@ public record ServerConfig(
     boolean awaitsAgent,
     Retention retention,
     @Nullable String store,
-    Network network) {
+    Network network,
+    Patience patience) {
   public static ServerConfig of(Path data, int port) {
-    return new ServerConfig(data, port, null, false, Retention.DEFAULT, null, Network.LOOPBACK);
+    return new ServerConfig(
+        data, port, null, false, Retention.DEFAULT, null, Network.LOOPBACK, Patience.DEFAULT);
   }
 
   public ServerConfig withQueues(@Nullable QueueConfig replacement) {
-    return new ServerConfig(data, port, replacement, awaitsAgent, retention, store, network);
+    return new ServerConfig(
+        data, port, replacement, awaitsAgent, retention, store, network, patience);
   }
 
   public ServerConfig awaitingAgent() {
-    return new ServerConfig(data, port, queues, true, retention, store, network);
+    return new ServerConfig(data, port, queues, true, retention, store, network, patience);
   }
 
   public ServerConfig withStore(@Nullable String jdbcUrl) {
-    return new ServerConfig(data, port, queues, awaitsAgent, retention, jdbcUrl, network);
+    return new ServerConfig(data, port, queues, awaitsAgent, retention, jdbcUrl, network, patience);
   }
 
   public ServerConfig withRetention(Retention kept) {
-    return new ServerConfig(data, port, queues, awaitsAgent, kept, store, network);
+    return new ServerConfig(data, port, queues, awaitsAgent, kept, store, network, patience);
   }
 
   public ServerConfig on(Network where) {
-    return new ServerConfig(data, port, queues, awaitsAgent, retention, store, where);
+    return new ServerConfig(data, port, queues, awaitsAgent, retention, store, where, patience);
+  }
+
+  public ServerConfig withPatience(Patience chosen) {
+    return new ServerConfig(data, port, queues, awaitsAgent, retention, store, network, chosen);
   }
 }

@@ -9,66 +9,92 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.allot.api.format.InputException;
 import dev.allot.api.format.Texts;
 import dev.allot.api.metrics.Exposition;
 import dev.allot.api.metrics.Metrics;
 import dev.allot.api.metrics.Scrape;
+import dev.allot.api.tls.Credentials;
+import dev.allot.api.tls.Network;
+import dev.allot.api.tls.Pin;
 import dev.allot.api.wire.Authorization;
 import dev.allot.api.wire.Json;
 import dev.allot.api.wire.Problem;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.BindException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A lone agent's port. Two routes need no more than the JDK's server, which keeps the agent small.
  */
 public final class MetricsPort implements AutoCloseable {
-  private static final String HOST = "127.0.0.1";
+  private static final Logger LOG = LoggerFactory.getLogger(MetricsPort.class);
   private static final String PROMETHEUS = "/metrics";
   private static final String SNAPSHOT = "/metrics/snapshot";
 
   private final byte[] token;
   private final Supplier<CompletableFuture<Metrics>> source;
+  private final Network network;
+  private final @Nullable Credentials credentials;
   private final HttpServer server;
 
   /**
    * Starts listening.
    *
+   * @param data where the port's own root is kept, if it has TLS
    * @throws IOException with a message for the operator
    */
-  public MetricsPort(int port, String token, Supplier<CompletableFuture<Metrics>> source)
+  public MetricsPort(
+      Network network,
+      int port,
+      Path data,
+      String token,
+      Supplier<CompletableFuture<Metrics>> source)
       throws IOException {
-    this.token = token.getBytes(UTF_8);
+    this.network = network;
+    this.token = Pin.secretOf(token).getBytes(UTF_8);
     this.source = source;
-    try {
-      server =
-          HttpServer.create(
-              new InetSocketAddress(InetAddress.ofLiteral(HOST), port), 0, "/", this::answer);
-    } catch (BindException e) {
-      throw new IOException(
-          "cannot listen on port " + port + ", which is in use or not allowed; choose another", e);
+    if (network.usesTls()) {
+      credentials = new Credentials(network, OwnRoot.in(data), data, LOG::warn);
+      HttpsServer secure = HttpsServer.create();
+      secure.setHttpsConfigurator(new HttpsConfigurator(credentials.context()));
+      server = secure;
+    } else {
+      credentials = null;
+      server = HttpServer.create();
     }
+    try {
+      server.bind(new InetSocketAddress(network.listen(), port), 0);
+    } catch (BindException e) {
+      close();
+      throw new IOException(network.cannotListen(port), e);
+    }
+    server.createContext("/", this::answer);
     server.setExecutor(Thread::startVirtualThread);
     server.start();
   }
 
   public URI url() {
-    return URI.create("http://" + HOST + ":" + server.getAddress().getPort() + PROMETHEUS);
+    return URI.create(network.url(server.getAddress().getPort()) + PROMETHEUS);
   }
 
   @Override
   public void close() {
-    server.stop(0);
+    try (credentials) {
+      server.stop(0);
+    }
   }
 
   private void answer(HttpExchange exchange) throws IOException {
@@ -117,7 +143,7 @@ public final class MetricsPort implements AutoCloseable {
 
   private boolean isAuthorized(HttpExchange exchange) {
     return Authorization.tokenIn(exchange.getRequestHeaders().getFirst("Authorization"))
-        .filter(sent -> MessageDigest.isEqual(sent.getBytes(UTF_8), token))
+        .filter(sent -> MessageDigest.isEqual(Pin.secretOf(sent).getBytes(UTF_8), token))
         .isPresent();
   }
 

@@ -47,8 +47,8 @@ public final class Trust extends X509ExtendedTrustManager {
             (Pin.in(token).isPresent()
                     ? Objects.toString(cause.getMessage())
                     : "no known authority vouches for its certificate under that name, and the"
-                        + " token has no pin (use a new token, or add a dot and the pin that the"
-                        + " server printed)")
+                        + " token has no pin (use a new token, or add to this one the dot and the"
+                        + " pin that end a new one)")
                 + "; the token was not sent");
       }
     }

@@ -12,6 +12,7 @@ import java.util.Optional;
 public final class Caller {
   public static final String URL_VARIABLE = "ALLOT_URL";
   public static final String TOKEN_VARIABLE = "ALLOT_TOKEN";
+  public static final String TOKEN_FILE_VARIABLE = "ALLOT_TOKEN_FILE";
 
   /**
    * The launcher sets {@code LC_ALL} so that the JVM decodes UTF-8. This property then holds the

@@ -1,20 +1,26 @@
 package dev.allot.cli.connect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Endpoint;
 import dev.allot.api.client.UnreachableException;
+import dev.allot.api.tls.Pin;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.Terminal;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Finds the server that a command is meant for, and the token that belongs to it. */
 public final class Connection {
+  private static final int MAX_TOKEN_BYTES = 1 << 10;
+
   private Connection() {}
 
   public static Client open() {
@@ -26,17 +32,19 @@ public final class Connection {
   }
 
   public static Supplier<Endpoint> endpoint() {
-    Optional<URI> url =
-        Caller.variable(Caller.URL_VARIABLE).map(text -> url(Caller.URL_VARIABLE, text));
-    Optional<String> token = tokenVariable();
-    if (url.isPresent() && token.isPresent()) {
-      return () -> new Endpoint(url.get(), token.get());
+    Optional<List<URI>> urls =
+        Caller.variable(Caller.URL_VARIABLE).map(text -> Addresses.list(Caller.URL_VARIABLE, text));
+    Optional<String> token = tokenInEnvironment();
+    if (urls.isPresent() && token.isPresent()) {
+      Endpoint given = new Endpoint(urls.get(), token.get());
+      return () -> given;
     }
     Path data =
         LocalServer.running().stream()
-            .filter(server -> url.isEmpty() || isAt(server, url.get()))
+            .filter(
+                server -> urls.isEmpty() || urls.get().stream().anyMatch(url -> isAt(server, url)))
             .findFirst()
-            .orElseThrow(() -> noServer(url))
+            .orElseThrow(() -> noServer(urls.map(List::getFirst)))
             .data();
     // Job ids mean nothing elsewhere, so a command stays with this data directory, on any port.
     return () -> {
@@ -50,39 +58,34 @@ public final class Connection {
     };
   }
 
-  /** A server's address as typed in {@code source}; {@code host:port} means HTTP. */
-  public static URI url(String source, String text) {
-    try {
-      URI url = new URI((text.contains("://") ? text : "http://" + text).replaceFirst("/+$", ""));
-      if (("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
-          && url.getHost() != null
-          && url.getPort() <= 65535
-          && url.getUserInfo() == null
-          && url.getQuery() == null
-          && url.getFragment() == null) {
-        return url;
-      }
-    } catch (URISyntaxException e) {
-      // Refused below, like any other text that is no server's address.
-    }
-    throw Failure.badInput(source + ": expected an address such as http://127.0.0.1:7470");
-  }
-
-  public static Optional<String> tokenVariable() {
-    return Caller.variable(Caller.TOKEN_VARIABLE).map(text -> token(Caller.TOKEN_VARIABLE, text));
+  /** From {@code ALLOT_TOKEN}, or else from the file that {@code ALLOT_TOKEN_FILE} names. */
+  public static Optional<String> tokenInEnvironment() {
+    return Caller.variable(Caller.TOKEN_VARIABLE)
+        .map(text -> token(Caller.TOKEN_VARIABLE, text))
+        .or(
+            () ->
+                Caller.variable(Caller.TOKEN_FILE_VARIABLE)
+                    .map(Path::of)
+                    .map(Connection::readToken));
   }
 
   public static String readToken(Path file) {
-    try {
-      return token(file.toString(), Files.readString(file).strip());
+    try (InputStream in = Files.newInputStream(file)) {
+      String text = new String(in.readNBytes(MAX_TOKEN_BYTES + 1), UTF_8);
+      return token(file.toString(), text.replace("\uFEFF", "").strip());
     } catch (IOException e) {
       throw Failure.failed("cannot read the token: " + Failure.describe(e));
     }
   }
 
   private static String token(String source, String text) {
-    if (text.isEmpty() || !text.chars().allMatch(c -> c > ' ' && c < 0x7f)) {
+    if (text.isEmpty()
+        || text.length() > MAX_TOKEN_BYTES
+        || !text.chars().allMatch(c -> c > ' ' && c < 0x7f)) {
       throw Failure.badInput(source + " does not hold a token");
+    } else if (Pin.in(text).filter(pin -> !pin.matches("[0-9a-f]{64}")).isPresent()) {
+      throw Failure.badInput(
+          source + " holds a damaged token: the pin after its dot must be 64 hexadecimal digits");
     }
     return text;
   }

@@ -4,6 +4,8 @@ import dev.allot.agent.Agent;
 import dev.allot.agent.AgentConfig;
 import dev.allot.agent.metrics.MetricsPort;
 import dev.allot.api.format.Value;
+import dev.allot.api.tls.Network;
+import dev.allot.cli.connect.Addresses;
 import dev.allot.cli.connect.Caller;
 import dev.allot.cli.connect.Connection;
 import dev.allot.cli.terminal.Failure;
@@ -32,22 +34,21 @@ import picocli.CommandLine.Option;
       "Ctrl-C stops it and leaves tasks running; the next agent on the same data takes them over.",
       "",
       "Example:",
-      "  ALLOT_TOKEN=$(allot token create --role agent) allot agent --server http://127.0.0.1:7470"
+      "  (umask 077; allot token create --role agent > agent.token)",
+      "  allot agent --server https://head1:7470,https://head2:7470 --token-file agent.token"
     })
 public final class AgentCommand implements Callable<Integer> {
   @Option(
       names = "--server",
       required = true,
-      split = ",",
-      hideParamSyntax = true,
       paramLabel = "URL",
-      description = "The server to join; several, with commas, are tried in turn.")
+      description = "The servers, with commas. A standby sends the agent on to the leader.")
   private List<String> servers = new ArrayList<>();
 
   @Option(
       names = "--token-file",
       paramLabel = "FILE",
-      description = "Holds the agent's token (default: ALLOT_TOKEN).")
+      description = "Holds the agent's token (default: ALLOT_TOKEN or ALLOT_TOKEN_FILE).")
   private @Nullable Path tokenFile;
 
   @Option(
@@ -68,17 +69,22 @@ public final class AgentCommand implements Callable<Integer> {
       names = "--port",
       paramLabel = "N",
       description =
-          "Serve this agent's metrics on 127.0.0.1, behind its token; 0 takes a free port.")
+          "Serve this agent's metrics on this port, behind its token; 0 takes a free one.")
   private @Nullable String port;
 
+  @Mixin private final NetworkOptions networkOptions = new NetworkOptions();
   @Mixin private final NodeOptions nodeOptions = new NodeOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    List<URI> urls = servers.stream().map(text -> Connection.url("--server", text)).toList();
+    List<URI> urls = Addresses.list("--server", String.join(",", servers));
     String token = tokenFile == null ? tokenFromEnvironment() : Connection.readToken(tokenFile);
 
     Integer metricsPort = port == null ? null : Value.of("--port", port).integer(0, 65535);
+    if (port == null && networkOptions.isAnyGiven()) {
+      throw Failure.badInput("--listen and --tls-* are for the metrics, which need --port");
+    }
+    Network network = networkOptions.network(null);
     Path directory =
         (data == null ? Caller.stateDirectory().resolve("node") : data).toAbsolutePath();
     AgentConfig config = nodeOptions.config(directory.resolve("agent"), address);
@@ -86,7 +92,9 @@ public final class AgentCommand implements Callable<Integer> {
     Caller.createPrivateDirectory(directory);
     try (Agent agent = Agent.start(config);
         MetricsPort metrics =
-            metricsPort == null ? null : new MetricsPort(metricsPort, token, agent::metrics)) {
+            metricsPort == null
+                ? null
+                : new MetricsPort(network, metricsPort, directory, token, agent::metrics)) {
       agent.join(urls, token);
       agent.awaitJoined();
       CompletableFuture<Void> stop = Signals.stopRequest();
@@ -102,7 +110,7 @@ public final class AgentCommand implements Callable<Integer> {
   }
 
   private static String tokenFromEnvironment() {
-    return Connection.tokenVariable()
+    return Connection.tokenInEnvironment()
         .orElseThrow(
             () ->
                 Failure.badInput(

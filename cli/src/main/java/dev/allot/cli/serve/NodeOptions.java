@@ -12,6 +12,7 @@ import dev.allot.api.format.Amounts;
 import dev.allot.api.format.Fields;
 import dev.allot.api.format.Mapping;
 import dev.allot.api.format.Value;
+import dev.allot.cli.nodes.HealthOptions;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.InputFile;
 import dev.allot.cli.terminal.Pairs;
@@ -25,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that {@code up} and {@code agent} share. */
@@ -113,6 +115,8 @@ final class NodeOptions {
       description = "Further storage providers, each with a CSI plugin.")
   private @Nullable Path storageFile;
 
+  @Mixin private final HealthOptions health = new HealthOptions();
+
   private enum Mode {
     AUTO,
     NONE
@@ -139,7 +143,8 @@ final class NodeOptions {
         cgroups,
         workDirectory.toAbsolutePath(),
         thresholds,
-        storage());
+        storage(),
+        health.checks());
   }
 
   private StorageConfig storage() {

@@ -2,12 +2,22 @@ package dev.allot.cli.serve;
 
 import dev.allot.api.format.QueueFile;
 import dev.allot.api.format.Value;
+import dev.allot.api.tls.Credentials;
+import dev.allot.api.tls.Hosts;
+import dev.allot.api.tls.Network;
+import dev.allot.cli.connect.Addresses;
 import dev.allot.cli.connect.Caller;
+import dev.allot.cli.nodes.PatienceOptions;
+import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.InputFile;
+import dev.allot.cli.terminal.Table;
 import dev.allot.server.ServerConfig;
+import java.net.InetAddress;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that {@code up} and {@code server} share. */
@@ -21,8 +31,18 @@ final class ServerOptions {
   @Option(
       names = "--port",
       paramLabel = "N",
-      description = "On 127.0.0.1 (default: 7470); 0 takes a free one.")
-  private String port = "7470";
+      description = "The port (default: 7470); 0 takes a free one.")
+  private String port = String.valueOf(Addresses.DEFAULT_PORT);
+
+  @Option(
+      names = "--advertise",
+      paramLabel = "URL",
+      description =
+          "Where clients, agents and other servers reach this one (default: the address that it"
+              + " listens on).")
+  private @Nullable String advertise;
+
+  @Mixin private final NetworkOptions networkOptions = new NetworkOptions();
 
   @Option(
       names = "--config",
@@ -38,6 +58,8 @@ final class ServerOptions {
               + " (default: SQLite in the data directory).")
   private @Nullable String store;
 
+  @Mixin private final PatienceOptions patience = new PatienceOptions();
+
   Path data() {
     return (data == null ? Caller.stateDirectory().resolve("data") : data).toAbsolutePath();
   }
@@ -47,10 +69,34 @@ final class ServerOptions {
     return config == null ? "as stored; --config or 'allot apply' replaces them" : "from " + config;
   }
 
+  /** Adds what others need in order to trust a server at this URL, if it has TLS. */
+  void addTrust(Table table, URI url) {
+    if (Hosts.usesTls(url)) {
+      table.row("  Root", data().resolve(Credentials.ROOT_FILE) + ", for curl and browsers");
+      table.row("  Join", "allot agent --server " + url + " --token-file FILE");
+    }
+  }
+
+  private Network network() {
+    if (advertise == null) {
+      return networkOptions.network(null);
+    }
+    URI url = Addresses.url("--advertise", advertise, 0);
+    if (!url.getRawPath().isEmpty()
+        || Hosts.literal(url.getHost()).filter(InetAddress::isAnyLocalAddress).isPresent()) {
+      throw Failure.badInput(
+          "--advertise: expected a URL that others can reach, as https://HOST:PORT");
+    }
+    return networkOptions.network(url);
+  }
+
   /** Starts something with these settings; if it refuses the queues, the error has their line. */
   <T> T start(Function<ServerConfig, T> starter) {
     ServerConfig settings =
-        ServerConfig.of(data(), Value.of("--port", port).integer(0, 65535)).withStore(store);
+        ServerConfig.of(data(), Value.of("--port", port).integer(0, 65535))
+            .withStore(store)
+            .withPatience(patience.patience())
+            .on(network());
     if (config == null) {
       return starter.apply(settings);
     }
