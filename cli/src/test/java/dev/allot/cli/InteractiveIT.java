@@ -12,6 +12,7 @@ import dev.allot.api.client.RemoteTerminal;
 import dev.allot.api.terminal.TerminalCall;
 import dev.allot.api.wire.JobStatus;
 import dev.allot.api.wire.Role;
+import dev.allot.api.wire.TokenRequest;
 import dev.allot.cli.harness.Running;
 import dev.allot.cli.harness.Sandbox;
 import dev.allot.cli.harness.Screen;
@@ -164,7 +165,8 @@ class InteractiveIT {
 
   @Test
   void anAgentsTokenOpensNoTerminal() {
-    Endpoint asAgent = new Endpoint(box.endpoint().url(), client.createToken(Role.AGENT).token());
+    Endpoint asAgent =
+        new Endpoint(box.endpoint().url(), client.createToken(TokenRequest.of(Role.AGENT)).token());
 
     assertThatThrownBy(() -> open(new Client(() -> asAgent, _ -> {}), "1", "true"))
         .isInstanceOfSatisfying(

@@ -11,6 +11,7 @@ import dev.allot.api.wire.Json;
 import dev.allot.api.wire.PoolList;
 import dev.allot.api.wire.Role;
 import dev.allot.api.wire.StorageOperation;
+import dev.allot.api.wire.TokenRequest;
 import dev.allot.cli.harness.Relay;
 import dev.allot.cli.harness.Running;
 import dev.allot.cli.harness.Sandbox;
@@ -53,7 +54,7 @@ class VolumeCrashIT {
     box = new Sandbox();
     server = box.server();
     relay = new Relay(box::endpoint);
-    token = box.client().createToken(Role.AGENT).token();
+    token = box.client().createToken(TokenRequest.of(Role.AGENT)).token();
     startAgent();
   }
 

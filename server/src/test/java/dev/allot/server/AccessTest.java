@@ -6,10 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.wire.TokenIssued;
-import dev.allot.server.http.Audience;
-import dev.allot.server.http.Routes;
 import java.io.IOException;
-import java.net.http.HttpRequest;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,53 +17,10 @@ import org.junit.jupiter.api.Test;
 
 class AccessTest extends ServerFixture {
   @Test
-  void everyRouteButHealthWantsAnAdminsToken() {
-    String agentToken = api.send("POST", "tokens", "role: agent").as(TokenIssued.class).token();
-
-    for (Routes.Route route : server.routes().all()) {
-      HttpRequest.Builder request =
-          api.anonymous(examplePath(route))
-              .method(route.method().name(), HttpRequest.BodyPublishers.noBody());
-      if (route.audience() == Audience.ANYONE) {
-        assertThat(api.send(request).status()).isEqualTo(200);
-        assertThat(route.path()).doesNotStartWith(Routes.API);
-      } else {
-        api.send(request).problem(401);
-        api.send(request.setHeader("Authorization", "Bearer wrong")).problem(401);
-        api.send(request.setHeader("Authorization", "Bearer " + agentToken)).problem(403);
-      }
-    }
+  void onlyATokenLearnsWhichRoutesExist() {
     api.send(api.anonymous("nothing")).problem(401);
-  }
-
-  @Test
-  void aViewersTokenOpensOnlyTheMetrics() {
-    String token = api.send("POST", "tokens", "role: viewer").as(TokenIssued.class).token();
-
-    Stream<String> answered =
-        server.routes().all().stream()
-            .filter(route -> route.audience() != Audience.ANYONE)
-            .filter(
-                route ->
-                    api.send(
-                                api.anonymous(examplePath(route))
-                                    .method(
-                                        route.method().name(), HttpRequest.BodyPublishers.noBody())
-                                    .header("Authorization", "Bearer " + token))
-                            .status()
-                        != 403)
-            .map(Routes.Route::path);
-    assertThat(answered)
-        .containsExactlyInAnyOrder("/metrics", "/metrics/snapshot", "/vars", "/vars.json", "/jmx");
-    assertThatThrownBy(() -> new FakeAgent(api, token))
-        .cause()
-        .isInstanceOfSatisfying(
-            WebSocketHandshakeException.class,
-            e -> assertThat(e.getResponse().statusCode()).isEqualTo(403));
-  }
-
-  private static String examplePath(Routes.Route route) {
-    return route.path().replaceAll("\\{\\w+}", "1").replace("<file>", "page/main.js");
+    api.with("wrong").get("nothing").problem(401);
+    api.get("nothing").problem(404);
   }
 
   @Test

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.allot.api.agent.Protocol;
 import dev.allot.api.wire.EventLine;
 import dev.allot.api.wire.EventPage;
+import dev.allot.api.wire.Identity;
 import dev.allot.api.wire.JobAccepted;
 import dev.allot.api.wire.JobPage;
 import dev.allot.api.wire.JobStatus;
@@ -14,6 +15,10 @@ import dev.allot.api.wire.Preemption;
 import dev.allot.api.wire.PreemptionPage;
 import dev.allot.api.wire.Problem;
 import dev.allot.api.wire.QueuesApplied;
+import dev.allot.api.wire.TokenIssued;
+import dev.allot.api.wire.UserStatus;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -23,13 +28,14 @@ import java.net.http.WebSocket;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A plain HTTP client, so that tests see what any user would. */
 final class Api implements AutoCloseable {
-  private final HttpClient http =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient http;
   private final Server server;
+  private final Supplier<String> token;
 
   record Reply(int status, String body, HttpResponse<String> response) {
     <T> T as(Class<T> type) {
@@ -66,7 +72,43 @@ final class Api implements AutoCloseable {
   }
 
   Api(Server server) {
+    this(
+        HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build(),
+        server,
+        server::adminToken);
+  }
+
+  private Api(HttpClient http, Server server, Supplier<String> token) {
+    this.http = http;
     this.server = server;
+    this.token = token;
+  }
+
+  /** The same connections, with another token. */
+  Api with(String other) {
+    return new Api(http, server, () -> other);
+  }
+
+  /** Adds a user with further keys, and acts as them. */
+  Api addUser(String name, String keys) {
+    send("POST", "users", "{name: " + name + ", " + keys + "}").as(UserStatus.class);
+    return with(issue("user: " + name).token());
+  }
+
+  TokenIssued issue(String keys) {
+    return send("POST", "tokens", "{" + keys + "}").as(TokenIssued.class);
+  }
+
+  Identity whoami() {
+    return get("whoami").as(Identity.class);
+  }
+
+  /** Does not wait for the body, which may be a stream. */
+  int statusOf(HttpRequest.Builder request) throws IOException {
+    HttpResponse<InputStream> response =
+        http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofInputStream()).join();
+    response.body().close();
+    return response.statusCode();
   }
 
   /** A path that starts with a slash is whole; any other is below /api/v1. */
@@ -77,7 +119,7 @@ final class Api implements AutoCloseable {
 
   HttpRequest.Builder request(String method, String path, String body) {
     return anonymous(path)
-        .header("Authorization", "Bearer " + server.adminToken())
+        .header("Authorization", "Bearer " + token.get())
         .method(method, HttpRequest.BodyPublishers.ofString(body));
   }
 

@@ -16,6 +16,7 @@ import dev.allot.api.terminal.TerminalState;
 import dev.allot.api.wire.AttemptPage;
 import dev.allot.api.wire.EventPage;
 import dev.allot.api.wire.Forecast;
+import dev.allot.api.wire.Identity;
 import dev.allot.api.wire.JobAccepted;
 import dev.allot.api.wire.JobPage;
 import dev.allot.api.wire.Json;
@@ -30,8 +31,11 @@ import dev.allot.api.wire.Problem;
 import dev.allot.api.wire.QueueList;
 import dev.allot.api.wire.QueuesApplied;
 import dev.allot.api.wire.TokenIssued;
+import dev.allot.api.wire.TokenList;
 import dev.allot.api.wire.TokenRequest;
 import dev.allot.api.wire.UsageHistory;
+import dev.allot.api.wire.UserList;
+import dev.allot.api.wire.UserRequest;
 import dev.allot.api.wire.VolumePage;
 import dev.allot.api.wire.Why;
 import dev.allot.core.resource.ResourceSeconds;
@@ -106,6 +110,10 @@ class OpenApiTest extends ServerFixture {
             PoolList.class,
             OperationPage.class,
             TokenRequest.class,
+            TokenList.class,
+            UserRequest.class,
+            UserList.class,
+            Identity.class,
             TerminalState.class,
             Pty.class,
             TokenIssued.class)

@@ -22,4 +22,10 @@ public record AttemptStatus(
     @Nullable Outcome outcome,
     @Nullable Integer exitCode,
     @Nullable String detail,
-    @Nullable MeasuredUse measured) {}
+    @Nullable MeasuredUse measured) {
+  /** For those who may not see the command, which a failure to launch it quotes. */
+  public AttemptStatus withoutDetail() {
+    return new AttemptStatus(
+        task, attempt, node, startedAt, stopCause, endedAt, outcome, exitCode, null, measured);
+  }
+}

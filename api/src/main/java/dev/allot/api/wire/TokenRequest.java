@@ -15,4 +15,8 @@ public record TokenRequest(
     @Nullable Role role,
     @Nullable String node,
     @Nullable String label,
-    @Nullable String expiresIn) {}
+    @Nullable String expiresIn) {
+  public static TokenRequest of(Role role) {
+    return new TokenRequest(null, role, null, null, null);
+  }
+}

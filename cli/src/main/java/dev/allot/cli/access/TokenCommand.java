@@ -1,28 +1,34 @@
 package dev.allot.cli.access;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.api.client.Client;
-import picocli.CommandLine.Command;
-import dev.allot.cli.connect.Connection;
-import dev.allot.cli.terminal.Failure;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import dev.allot.api.client.Query;
+import dev.allot.api.format.Value;
 import dev.allot.api.wire.Role;
-import dev.allot.cli.terminal.Table;
-import dev.allot.cli.terminal.Terminal;
 import dev.allot.api.wire.TokenList;
 import dev.allot.api.wire.TokenRequest;
 import dev.allot.api.wire.TokenStatus;
-import dev.allot.api.format.Value;
+import dev.allot.cli.connect.Connection;
+import dev.allot.cli.terminal.Failure;
+import dev.allot.cli.terminal.Table;
+import dev.allot.cli.terminal.Terminal;
 import dev.allot.cli.terminal.Words;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 /** {@code allot token}. */
 @Command(
     name = "token",
     description = "Create, list and revoke tokens.",
-    subcommands = {TokenCommand.Create.class, TokenCommand.ListAll.class, TokenCommand.Revoke.class})
+    subcommands = {
+      TokenCommand.Create.class,
+      TokenCommand.ListAll.class,
+      TokenCommand.Revoke.class
+    })
 public final class TokenCommand {
   @Command(
       name = "create",
@@ -65,7 +71,8 @@ public final class TokenCommand {
     public void run() {
       Role chosen = role == null ? null : Value.of("--role", role).choice(Role.class);
       TokenRequest request = new TokenRequest(user, chosen, node, label, expiresIn);
-      Terminal.show(json, Connection.open().createToken(request), issued -> List.of(issued.token()));
+      Terminal.show(
+          json, Connection.open().createToken(request), issued -> List.of(issued.token()));
     }
   }
 

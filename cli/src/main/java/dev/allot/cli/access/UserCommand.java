@@ -1,18 +1,19 @@
 package dev.allot.cli.access;
 
-import picocli.CommandLine.Command;
-import dev.allot.cli.connect.Connection;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import java.util.StringJoiner;
-import dev.allot.cli.terminal.Table;
-import dev.allot.cli.terminal.Terminal;
 import dev.allot.api.wire.UserRequest;
 import dev.allot.api.wire.UserStatus;
+import dev.allot.cli.connect.Connection;
+import dev.allot.cli.terminal.Table;
+import dev.allot.cli.terminal.Terminal;
 import dev.allot.cli.terminal.Words;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 /** {@code allot user}. */
 @Command(
     name = "user",
@@ -97,7 +98,8 @@ public final class UserCommand {
   private static List<String> table(List<UserStatus> users) {
     Table table = new Table("NAME", "ROLE", "GROUPS", "ROOT", "LIMITS");
     for (UserStatus user : users) {
-      table.row(user.name(), user.role(), groupsOf(user), user.root() ? "yes" : "no", limitsOf(user));
+      table.row(
+          user.name(), user.role(), groupsOf(user), user.root() ? "yes" : "no", limitsOf(user));
     }
     return table.lines();
   }

@@ -1,17 +1,18 @@
 package dev.allot.cli.access;
 
+import dev.allot.api.format.Mapping;
+import dev.allot.api.format.Value;
+import dev.allot.api.wire.Role;
+import dev.allot.api.wire.UserRequest;
+import dev.allot.cli.terminal.Pairs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.allot.api.format.Mapping;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import dev.allot.cli.terminal.Pairs;
-import dev.allot.api.wire.Role;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import dev.allot.api.wire.UserRequest;
-import dev.allot.api.format.Value;
+
 /** What {@code user add} and {@code user set} can state. */
 final class UserOptions {
   @Option(

@@ -1,14 +1,15 @@
 package dev.allot.cli.access;
 
-import picocli.CommandLine.Command;
-import dev.allot.cli.connect.Connection;
 import dev.allot.api.wire.Identity;
-import java.util.List;
-import picocli.CommandLine.Option;
-import dev.allot.cli.terminal.Table;
-import dev.allot.cli.terminal.Terminal;
 import dev.allot.api.wire.TokenStatus;
 import dev.allot.api.wire.UserStatus;
+import dev.allot.cli.connect.Connection;
+import dev.allot.cli.terminal.Table;
+import dev.allot.cli.terminal.Terminal;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
 /** {@code allot whoami}. */
 @Command(name = "whoami", description = "Show who the server takes you for.")
 public final class WhoamiCommand implements Runnable {

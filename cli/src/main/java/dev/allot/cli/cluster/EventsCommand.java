@@ -77,6 +77,7 @@ public final class EventsCommand implements Runnable {
     add(facts, "", event.name() == null ? null : "(" + event.name() + ")");
     add(facts, "in ", event.queue());
     add(facts, "on ", event.node());
+    add(facts, "by ", event.actor());
     add(facts, "for job ", event.forJob());
     add(facts, "exit ", event.exitCode());
     add(facts, "- ", event.reason());

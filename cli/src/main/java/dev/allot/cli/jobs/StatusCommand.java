@@ -85,7 +85,7 @@ public final class StatusCommand implements Runnable {
             .row(
                 "Queue",
                 job.queue() + " (" + Words.of(job.tier()) + ", priority " + job.priority() + ")")
-            .row("Command", Words.command(job.command()))
+            .row("Command", job.command().isEmpty() ? "(private)" : Words.command(job.command()))
             .row("Each task", Words.amounts(job.resources()))
             .row("Submitted", Words.time(job.submittedAt()) + " by " + job.user());
     if (job.timeLimit() != null) {

@@ -7,8 +7,10 @@ import dev.allot.api.wire.Json;
 import dev.allot.api.wire.Problem;
 import dev.allot.api.wire.Role;
 import dev.allot.api.wire.UserLimit;
+import dev.allot.core.quota.QueueAccess;
 import dev.allot.server.http.ApiError;
 import dev.allot.server.http.Audience;
+import io.javalin.http.HttpStatus;
 import io.javalin.websocket.WsContext;
 import java.util.Map;
 import java.util.Optional;
@@ -54,6 +56,28 @@ public final class Caller {
 
   public boolean isAdmin() {
     return role() == Role.ADMIN;
+  }
+
+  public boolean may(QueueAccess.Right right, String queue) {
+    return isAdmin()
+        || (role() == Role.USER
+            && directory.queues().allows(queue, right, name(), requireNonNull(user).groups()));
+  }
+
+  public void require(QueueAccess.Right right, String queue) {
+    if (!may(right, queue)) {
+      throw switch (right) {
+        case SUBMIT -> lacks(right, queue, "queue", "submit to");
+        case ADMINISTER -> lacks(right, queue, null, "administer");
+        case PRIORITY -> lacks(right, queue, "priority", "use a priority above 0 in");
+        case PRODUCTION -> lacks(right, queue, "tier", "use the production tier in");
+      };
+    }
+  }
+
+  /** Whether something of {@code owner}'s in this queue is the caller's business. */
+  public boolean oversees(String owner, String queue) {
+    return name().equals(owner) || may(QueueAccess.Right.ADMINISTER, queue);
   }
 
   public int limit(UserLimit limit) {
@@ -124,5 +148,14 @@ public final class Caller {
 
   Identity identity() {
     return new Identity(token.statusWith(user), user == null ? null : user.status());
+  }
+
+  private ApiError lacks(
+      QueueAccess.Right right, String queue, @Nullable String field, String deed) {
+    return new ApiError(
+        HttpStatus.FORBIDDEN,
+        field,
+        "%s may not %s queue '%s'; access.%s in the queue file says who may"
+            .formatted(name(), deed, queue, Json.name(right)));
   }
 }

@@ -9,6 +9,9 @@ import dev.allot.api.wire.JobStatus;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.JobState;
 import dev.allot.core.job.Outcome;
+import dev.allot.server.access.Caller;
+import dev.allot.server.access.JobRights;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Follower;
 import dev.allot.server.http.Followers;
@@ -18,6 +21,7 @@ import dev.allot.server.loop.Loop;
 import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** Shows, follows and cancels jobs. */
@@ -47,28 +51,52 @@ public final class JobRoutes {
 
   public void addTo(Routes routes) {
     routes.get(
-        Routes.API + "/jobs", this::list, "state", "queue", "user", "search", "limit", "cursor");
-    routes.get(JOB, call -> call.reply(jobs.require(call)));
-    routes.add(HandlerType.DELETE, JOB, this::cancel);
-    routes.get(JOB + "/watch", this::watch);
-    routes.get(JOB + "/attempts", this::listAttempts, "task", "outcome", "limit", "cursor");
+        Audience.USERS,
+        Routes.API + "/jobs",
+        this::list,
+        "state",
+        "queue",
+        "user",
+        "search",
+        "limit",
+        "cursor");
+    routes.get(
+        Audience.USERS,
+        JOB,
+        call -> call.reply(JobRights.shownTo(call.caller(), jobs.require(call))));
+    routes.add(Audience.USERS, HandlerType.DELETE, JOB, this::cancel);
+    routes.get(Audience.USERS, JOB + "/watch", this::watch);
+    routes.get(
+        Audience.USERS,
+        JOB + "/attempts",
+        this::listAttempts,
+        "task",
+        "outcome",
+        "limit",
+        "cursor");
   }
 
   private void list(Call call) {
+    Caller caller = call.caller();
     Jobs.Filter filter =
         new Jobs.Filter(
             call.choices("state", JobState.class),
             call.text("queue"),
             call.text("user"),
             call.text("search"),
-            call.number("cursor"));
+            call.number("cursor"),
+            caller.isAdmin() ? null : caller.name());
     Page<JobStatus> page = jobs.list(filter, call.limit());
-    call.reply(new JobPage(page.items(), page.next(JobStatus::id)));
+    call.reply(
+        new JobPage(
+            page.items().stream().map(job -> JobRights.shownTo(caller, job)).toList(),
+            page.next(JobStatus::id)));
   }
 
   private void cancel(Call call) {
     long id = call.id();
-    loop.execute(batch -> batch.scheduler().cancel(batch.now(), id));
+    JobRights.requireOversight(call.caller(), jobs.require(call), "cancel");
+    call.write(loop, batch -> batch.scheduler().cancel(batch.now(), id));
     call.reply(jobs.require(call));
   }
 
@@ -76,7 +104,7 @@ public final class JobRoutes {
     try (Follower follower = followers.open(call, call.id())) {
       JobStatus sent = null;
       while (true) {
-        JobStatus job = jobs.require(call);
+        JobStatus job = JobRights.shownTo(follower.caller(), jobs.require(call));
         if (!job.equals(sent)) {
           follower.send(job);
           sent = job;
@@ -106,7 +134,10 @@ public final class JobRoutes {
             call.choices("outcome", Outcome.class),
             call.limit(),
             live);
-    call.reply(
-        new AttemptPage(page.items(), page.next(last -> last.task() + "." + last.attempt())));
+    List<AttemptStatus> shown =
+        JobRights.oversees(call.caller(), job)
+            ? page.items()
+            : page.items().stream().map(AttemptStatus::withoutDetail).toList();
+    call.reply(new AttemptPage(shown, page.next(last -> last.task() + "." + last.attempt())));
   }
 }

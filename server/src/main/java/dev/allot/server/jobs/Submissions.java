@@ -2,11 +2,19 @@ package dev.allot.server.jobs;
 
 import dev.allot.api.format.JobFile;
 import dev.allot.api.format.Mapping;
+import dev.allot.api.wire.Forecast;
 import dev.allot.api.wire.JobAccepted;
 import dev.allot.core.Refusal;
 import dev.allot.core.job.Admission;
+import dev.allot.core.job.Dependency;
 import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.JobState;
+import dev.allot.core.lifecycle.Dependencies;
+import dev.allot.server.access.Caller;
+import dev.allot.server.access.JobRights;
+import dev.allot.server.access.VolumeRights;
 import dev.allot.server.http.ApiError;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Routes;
 import dev.allot.server.loop.Batch;
@@ -18,6 +26,9 @@ import dev.allot.server.support.Hashes;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +37,12 @@ public final class Submissions {
   private static final String KEY_HEADER = "Idempotency-Key";
   private static final int MAX_KEY_CHARS = 255;
 
+  /** A dry run copies the whole cluster, so it counts as more against the rate limit. */
+  private static final int DRY_RUN_REQUESTS = 20;
+
   private final Loop loop;
   private final Rehearsals rehearsals;
   private final Storage storage;
-
-  /** Every token acts for the account that runs the server. */
-  private final String user = System.getProperty("user.name");
 
   public Submissions(Loop loop, Rehearsals rehearsals, Storage storage) {
     this.loop = loop;
@@ -40,16 +51,17 @@ public final class Submissions {
   }
 
   public void addTo(Routes routes) {
-    routes.add(HandlerType.POST, Routes.API + "/jobs", this::submit, "dry_run");
+    routes.add(Audience.USERS, HandlerType.POST, Routes.API + "/jobs", this::submit, "dry_run");
   }
 
   private void submit(Call call) throws IOException {
     byte[] body = call.body(JobFile.MAX_BYTES);
     Mapping document = JobFile.document(body);
-    JobFile job = JobFile.read(document, user);
+    JobFile job = JobFile.read(document, call.caller().name());
+    JobRights.requireSubmit(call.caller(), job.spec());
     try {
       if (call.flag("dry_run", false)) {
-        call.reply(rehearsals.forecast(rehearsal -> rehearsal.submit(job.spec())));
+        call.reply(forecast(call.caller(), job.spec()));
       } else {
         accept(call, job, body);
       }
@@ -58,18 +70,30 @@ public final class Submissions {
     }
   }
 
+  private Forecast forecast(Caller caller, JobSpec spec) {
+    caller.spend(DRY_RUN_REQUESTS);
+    Dependencies.PastJobs past =
+        loop.read(
+            batch -> {
+              check(batch, caller, spec);
+              return pastOf(batch, spec);
+            });
+    return rehearsals.forecast(rehearsal -> rehearsal.submit(spec, past));
+  }
+
   private void accept(Call call, JobFile job, byte[] body) {
     String key = keyOf(call);
     String bodyHash = key == null ? "" : Hashes.sha256(body);
     String launch = StoredJson.write(job.launch());
     Jobs.Receipt receipt =
-        loop.write(
+        call.write(
+            loop,
             batch ->
                 Optional.ofNullable(key)
                     .flatMap(given -> Jobs.receiptOf(batch.writer(), given))
                     .orElseGet(
                         () -> {
-                          Admission admission = admit(batch, job.spec());
+                          Admission admission = admit(batch, call.caller(), job.spec());
                           Jobs.Receipt fresh =
                               new Jobs.Receipt(bodyHash, admission.job(), admission.warnings());
                           Jobs.insert(
@@ -93,15 +117,39 @@ public final class Submissions {
         HttpStatus.CREATED, new JobAccepted(Long.toString(receipt.job()), receipt.warnings()));
   }
 
-  private static Admission admit(Batch batch, JobSpec spec) {
+  /** Returns the volumes that the job would make. */
+  private static List<String> check(Batch batch, Caller caller, JobSpec spec) {
+    JobRights.requireRoom(caller, spec, batch.scheduler());
+    return new VolumeRights(batch, caller).requireMounts(spec);
+  }
+
+  private static Admission admit(Batch batch, Caller caller, JobSpec spec) {
+    List<String> newVolumes = check(batch, caller, spec);
     try {
-      return batch.scheduler().submit(batch.now(), spec);
+      Admission admission = batch.scheduler().submit(batch.now(), spec, pastOf(batch, spec));
+      newVolumes.forEach(new VolumeRights(batch, caller)::recordAsMaker);
+      return admission;
     } catch (Refusal refusal) {
       batch.journal().appendRejection(batch.now(), spec, refusal.getMessage());
       throw refusal;
     }
   }
 
+  /** How the jobs that it is to follow ended, if they have. */
+  private static Dependencies.PastJobs pastOf(Batch batch, JobSpec spec) {
+    Map<Long, JobState> ended = new HashMap<>();
+    for (Dependency earlier : spec.after()) {
+      batch
+          .writer()
+          .forEach(
+              "SELECT state FROM jobs WHERE id = ? AND ended_at IS NOT NULL",
+              row -> ended.put(earlier.job(), row.choice("state", JobState.class)),
+              earlier.job());
+    }
+    return ended::get;
+  }
+
+  /** Each user has keys of their own, so nobody can take or probe another's. */
   private static @Nullable String keyOf(Call call) {
     String key = call.header(KEY_HEADER);
     if (key != null && (key.isBlank() || key.length() > MAX_KEY_CHARS)) {
@@ -110,6 +158,6 @@ public final class Submissions {
           KEY_HEADER,
           "must have from 1 to " + MAX_KEY_CHARS + " characters");
     }
-    return key;
+    return key == null ? null : call.caller().name() + " " + key;
   }
 }

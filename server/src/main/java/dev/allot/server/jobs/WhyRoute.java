@@ -5,6 +5,8 @@ import dev.allot.api.wire.Preemption;
 import dev.allot.api.wire.Waiting;
 import dev.allot.api.wire.Why;
 import dev.allot.core.job.TaskCounts;
+import dev.allot.server.access.JobRights;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Routes;
 import dev.allot.server.ledger.Ledger;
@@ -26,12 +28,12 @@ public final class WhyRoute {
   }
 
   public void addTo(Routes routes) {
-    routes.get(JobRoutes.JOB + "/why", this::explain);
+    routes.get(Audience.USERS, JobRoutes.JOB + "/why", this::explain);
   }
 
   private void explain(Call call) {
     long id = call.id();
-    JobStatus job = jobs.require(call);
+    JobStatus job = JobRights.shownTo(call.caller(), jobs.require(call));
     Waiting waiting =
         job.tasks().pending() == 0
             ? null

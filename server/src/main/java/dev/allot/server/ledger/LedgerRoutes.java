@@ -3,6 +3,7 @@ package dev.allot.server.ledger;
 import dev.allot.api.wire.Preemption;
 import dev.allot.api.wire.PreemptionPage;
 import dev.allot.core.event.Reason;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Page;
 import dev.allot.server.http.Routes;
@@ -17,6 +18,7 @@ public final class LedgerRoutes {
 
   public void addTo(Routes routes) {
     routes.get(
+        Audience.USERS,
         Routes.API + "/preemptions",
         this::list,
         "queue",
@@ -27,6 +29,7 @@ public final class LedgerRoutes {
         "limit",
         "cursor");
     routes.get(
+        Audience.USERS,
         Routes.API + "/preemptions/sums",
         call -> call.reply(ledger.sums(filterOf(call))),
         "queue",

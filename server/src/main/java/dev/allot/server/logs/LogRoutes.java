@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.allot.api.agent.LogPiece;
 import dev.allot.api.agent.ToServer;
 import dev.allot.api.wire.JobStatus;
+import dev.allot.server.access.JobRights;
+import dev.allot.server.access.Watch;
 import dev.allot.server.http.ApiError;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Follower;
 import dev.allot.server.http.Followers;
@@ -38,12 +41,19 @@ public final class LogRoutes {
   }
 
   public void addTo(Routes routes) {
-    routes.get(JobRoutes.JOB + "/logs", this::plain, "task", "attempt", "source");
-    routes.get(JobRoutes.JOB + "/logs/watch", this::watch, "task", "attempt", "follow", "resume");
+    routes.get(Audience.USERS, JobRoutes.JOB + "/logs", this::plain, "task", "attempt", "source");
+    routes.get(
+        Audience.USERS,
+        JobRoutes.JOB + "/logs/watch",
+        this::watch,
+        "task",
+        "attempt",
+        "follow",
+        "resume");
   }
 
   private void plain(Call call) throws IOException {
-    JobStatus job = jobs.require(call);
+    JobStatus job = readable(call);
     int task = requireNonNullElse(taskOf(call, job), 0);
     Integer attempt = attemptOf(call);
     Set<LogPiece.Source> sources = call.choices("source", LogPiece.Source.class);
@@ -54,11 +64,14 @@ public final class LogRoutes {
     }
     OutputStream out = call.stream("text/plain; charset=utf-8");
     if (start.isPresent()) {
-      copy(start.get(), sources, out);
+      try (Watch watch = call.watch(() -> {})) {
+        copy(start.get(), sources, watch, out);
+      }
     }
   }
 
-  private void copy(Attempts.Start start, Set<LogPiece.Source> sources, OutputStream out)
+  private void copy(
+      Attempts.Start start, Set<LogPiece.Source> sources, Watch watch, OutputStream out)
       throws IOException {
     ToServer.LogChunk chunk = null;
     do {
@@ -71,6 +84,7 @@ public final class LogRoutes {
 
         throw new ApiError(HttpStatus.SERVICE_UNAVAILABLE, LogStream.unreachable(start));
       }
+      watch.check();
       for (LogPiece piece : chunk.pieces()) {
         if (sources.isEmpty() || sources.contains(piece.source())) {
           out.write(piece.bytes());
@@ -83,7 +97,7 @@ public final class LogRoutes {
   }
 
   private void watch(Call call) throws IOException, InterruptedException {
-    JobStatus job = jobs.require(call);
+    JobStatus job = readable(call);
     LogStream.Scope scope =
         new LogStream.Scope(
             call.id(), taskOf(call, job), attemptOf(call), call.flag("follow", true));
@@ -91,6 +105,12 @@ public final class LogRoutes {
     try (Follower follower = followers.open(call, call.id())) {
       new LogStream(jobs, attempts, agents, follower, scope).run(from);
     }
+  }
+
+  private JobStatus readable(Call call) {
+    JobStatus job = jobs.require(call);
+    call.require(caller -> JobRights.requireOversight(caller, job, "read the logs of"));
+    return job;
   }
 
   private static @Nullable Integer taskOf(Call call, JobStatus job) {

@@ -11,6 +11,7 @@ import dev.allot.api.metrics.QueueBean;
 import dev.allot.api.metrics.Scrape;
 import dev.allot.api.wire.Json;
 import dev.allot.core.figures.Figures;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Routes;
 import dev.allot.server.loop.Loop;
@@ -46,11 +47,11 @@ public final class MetricRoutes {
   }
 
   public void addTo(Routes routes) {
-    routes.metrics("/metrics", this::prometheus, "nodes");
-    routes.metrics("/metrics/snapshot", this::snapshot, Scrape.TIMEOUT);
-    routes.metrics("/vars", this::vars);
-    routes.metrics("/vars.json", this::varsJson, "pretty");
-    routes.metrics("/jmx", this::jmx, "qry");
+    routes.get(Audience.COLLECTORS, "/metrics", this::prometheus, "nodes");
+    routes.get(Audience.COLLECTORS, "/metrics/snapshot", this::snapshot, Scrape.TIMEOUT);
+    routes.get(Audience.COLLECTORS, "/vars", this::vars);
+    routes.get(Audience.COLLECTORS, "/vars.json", this::varsJson, "pretty");
+    routes.get(Audience.COLLECTORS, "/jmx", this::jmx, "qry");
   }
 
   private void prometheus(Call call) throws IOException {

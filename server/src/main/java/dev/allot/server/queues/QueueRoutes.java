@@ -7,6 +7,7 @@ import dev.allot.api.wire.QueuesApplied;
 import dev.allot.core.Refusal;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.server.http.ApiError;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Routes;
 import dev.allot.server.loop.Loop;
@@ -28,13 +29,15 @@ public final class QueueRoutes {
 
   public void addTo(Routes routes) {
     routes.get(
+        Audience.USERS,
         QUEUES,
         call ->
             call.reply(QueueList.of(loop.read(batch -> batch.scheduler().figures(batch.now())))));
     routes.get(
+        Audience.USERS,
         QUEUES + "/config",
         call -> call.reply(QueueFile.toTree(loop.read(batch -> batch.scheduler().queueConfig()))));
-    routes.add(HandlerType.PUT, QUEUES, this::apply, "dry_run", "force");
+    routes.add(Audience.ADMINS, HandlerType.PUT, QUEUES, this::apply, "dry_run", "force");
   }
 
   private void apply(Call call) throws IOException {
@@ -46,7 +49,8 @@ public final class QueueRoutes {
           call.flag("dry_run", false)
               ? rehearsals.forecast(rehearsal -> rehearsal.configure(config, force))
               : new QueuesApplied(
-                  loop.write(batch -> batch.scheduler().configure(batch.now(), config, force))));
+                  call.write(
+                      loop, batch -> batch.scheduler().configure(batch.now(), config, force))));
     } catch (Refusal refusal) {
       throw ApiError.of(refusal, document);
     }

@@ -9,10 +9,15 @@ import dev.allot.api.wire.StorageOperation;
 import dev.allot.api.wire.VolumePage;
 import dev.allot.api.wire.VolumeStatus;
 import dev.allot.core.Refusal;
+import dev.allot.core.quota.QueueAccess;
+import dev.allot.server.access.Caller;
+import dev.allot.server.access.VolumeRights;
 import dev.allot.server.http.ApiError;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Page;
 import dev.allot.server.http.Routes;
+import dev.allot.server.loop.Batch;
 import dev.allot.server.loop.Loop;
 import dev.allot.server.store.Select;
 import dev.allot.server.store.Store;
@@ -47,12 +52,13 @@ public final class StorageRoutes {
   }
 
   public void addTo(Routes routes) {
-    routes.add(HandlerType.POST, VOLUMES, this::create);
-    routes.get(VOLUMES, this::list, "queue", "node", "limit", "cursor");
-    routes.get(VOLUME, this::show);
-    routes.add(HandlerType.DELETE, VOLUME, this::destroy, "force");
-    routes.get(Routes.API + "/pools", this::listPools);
+    routes.add(Audience.USERS, HandlerType.POST, VOLUMES, this::create);
+    routes.get(Audience.USERS, VOLUMES, this::list, "queue", "node", "limit", "cursor");
+    routes.get(Audience.USERS, VOLUME, this::show);
+    routes.add(Audience.USERS, HandlerType.DELETE, VOLUME, this::destroy, "force");
+    routes.get(Audience.USERS, Routes.API + "/pools", this::listPools);
     routes.get(
+        Audience.USERS,
         Routes.API + "/operations",
         this::listOperations,
         "volume",
@@ -65,12 +71,24 @@ public final class StorageRoutes {
   private void create(Call call) throws IOException, InterruptedException {
     Mapping document = Document.read(call.body(VolumeFile.MAX_BYTES), VolumeFile.MAX_BYTES);
     VolumeFile wanted = VolumeFile.read(document);
+    call.caller().require(QueueAccess.Right.SUBMIT, wanted.queue());
     for (int i = 0; i < START_PAUSES && read(requests -> requests.isEarlyFor(wanted)); i++) {
       Thread.sleep(START_PAUSE);
     }
-    VolumeStatus volume = write(document, requests -> requests.create(wanted));
+    VolumeStatus volume = write(call, document, batch -> create(batch, call.caller(), wanted));
     call.replyHeader("Location", VOLUMES + "/" + volume.name());
     call.reply(HttpStatus.CREATED, volume);
+  }
+
+  private VolumeStatus create(Batch batch, Caller caller, VolumeFile wanted) {
+    VolumeRights rights = new VolumeRights(batch, caller);
+    rights.require(wanted.name(), "name", "use the name of");
+    boolean isNew = batch.scheduler().volume(wanted.name()).isEmpty();
+    VolumeStatus volume = new Requests(batch, storage).create(wanted);
+    if (isNew) {
+      rights.recordAsMaker(wanted.name());
+    }
+    return volume;
   }
 
   private void show(Call call) {
@@ -81,7 +99,15 @@ public final class StorageRoutes {
   private void destroy(Call call) {
     String name = call.pathPart("name");
     boolean force = call.flag("force", false);
-    call.reply(require(name, write(Mapping.empty(), requests -> requests.destroy(name, force))));
+    Optional<VolumeStatus> volume =
+        write(
+            call,
+            Mapping.empty(),
+            batch -> {
+              new VolumeRights(batch, call.caller()).require(name, "name", "destroy");
+              return new Requests(batch, storage).destroy(name, force);
+            });
+    call.reply(require(name, volume));
   }
 
   private void list(Call call) {
@@ -123,9 +149,9 @@ public final class StorageRoutes {
     return loop.read(batch -> look.apply(new Requests(batch, storage)));
   }
 
-  private <T> T write(Mapping document, Function<Requests, T> request) {
+  private <T> T write(Call call, Mapping document, Function<Batch, T> command) {
     try {
-      return loop.write(batch -> request.apply(new Requests(batch, storage)));
+      return call.write(loop, command);
     } catch (Refusal refusal) {
       throw ApiError.of(refusal, document);
     }

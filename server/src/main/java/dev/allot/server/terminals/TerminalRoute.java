@@ -11,7 +11,10 @@ import dev.allot.api.terminal.TerminalAnswer;
 import dev.allot.api.terminal.TerminalCall;
 import dev.allot.api.wire.JobStatus;
 import dev.allot.api.wire.Json;
+import dev.allot.server.access.JobRights;
+import dev.allot.server.access.Watch;
 import dev.allot.server.http.ApiError;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Routes;
 import dev.allot.server.jobs.Attempts;
@@ -23,6 +26,7 @@ import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
@@ -47,7 +51,12 @@ public final class TerminalRoute {
 
   public void addTo(Routes routes) {
     routes.add(
-        HandlerType.POST, JobRoutes.JOB + "/terminals/{name}", this::admit, "task", "attempt");
+        Audience.USERS,
+        HandlerType.POST,
+        JobRoutes.JOB + "/terminals/{name}",
+        this::admit,
+        "task",
+        "attempt");
   }
 
   private void admit(Call call) throws IOException, InterruptedException {
@@ -65,6 +74,7 @@ public final class TerminalRoute {
 
   private void relay(Call call) throws IOException, InterruptedException {
     JobStatus job = jobs.require(call);
+    call.require(caller -> JobRights.requireTerminal(caller, job));
     String name = call.pathPart("name");
     if (!NAME.matcher(name).matches()) {
       throw new ApiError(
@@ -78,12 +88,12 @@ public final class TerminalRoute {
             .find(call.id(), task, call.integer("attempt", 1, Integer.MAX_VALUE))
             .filter(found -> !found.ended() || !(wanted instanceof TerminalCall.Open))
             .orElseThrow(() -> refused(TerminalAnswer.Refusal.NOT_RUNNING, subject));
-    TerminalAnswer answer = ask(start, name, wanted);
+    TerminalAnswer answer = ask(call, start, name, wanted);
     for (int pauses = 0;
         answer.refusal() == TerminalAnswer.Refusal.NOT_YET && pauses < MOST_LAUNCH_PAUSES;
         pauses++) {
       Thread.sleep(LAUNCH_PAUSE);
-      answer = ask(start, name, wanted);
+      answer = ask(call, start, name, wanted);
     }
     if (answer.state() == null) {
       throw refused(requireNonNull(answer.refusal()), subject);
@@ -91,9 +101,16 @@ public final class TerminalRoute {
     call.reply(answer.state());
   }
 
-  private TerminalAnswer ask(Attempts.Start start, String name, TerminalCall call) {
-    try {
-      return agents.callTerminal(start.node(), start.id(), name, call).join();
+  /** A node may hold a call for seconds, and its caller may lose the right to it meanwhile. */
+  private TerminalAnswer ask(Call call, Attempts.Start start, String name, TerminalCall wanted) {
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    try (Watch watch = call.watch(() -> ended.complete(null))) {
+      watch.check();
+      CompletableFuture<TerminalAnswer> answer =
+          agents.callTerminal(start.node(), start.id(), name, wanted);
+      CompletableFuture.anyOf(answer, ended).join();
+      watch.check();
+      return answer.join();
     } catch (CompletionException | CancellationException e) {
       throw new ApiError(
           HttpStatus.SERVICE_UNAVAILABLE, "node " + start.node() + " is not connected");

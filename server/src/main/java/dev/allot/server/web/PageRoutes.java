@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.allot.api.format.Texts;
 import dev.allot.api.web.Assets;
 import dev.allot.server.http.ApiError;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Routes;
 import dev.allot.server.support.Hashes;
@@ -41,8 +42,8 @@ public final class PageRoutes {
   }
 
   public void addTo(Routes routes) {
-    routes.open("/", call -> send(call, "text/html", index));
-    routes.open("/web/<file>", this::asset);
+    routes.get(Audience.ANYONE, "/", call -> send(call, "text/html", index));
+    routes.get(Audience.ANYONE, "/web/<file>", this::asset);
   }
 
   private void asset(Call call) {

@@ -6,6 +6,7 @@ import dev.allot.api.web.UsageSample;
 import dev.allot.core.Millis;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.Resources;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Routes;
 import dev.allot.server.loop.Loop;
@@ -38,7 +39,8 @@ public final class UsageRoute implements AutoCloseable {
   }
 
   public void addTo(Routes routes) {
-    routes.get(Routes.API + "/queues/history", this::reply, "resource", "queues", "span");
+    routes.get(
+        Audience.USERS, Routes.API + "/queues/history", this::reply, "resource", "queues", "span");
   }
 
   @Override

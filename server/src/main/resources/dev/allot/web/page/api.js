@@ -32,8 +32,9 @@ export async function call(path, { method, signal } = {}) {
     if (awaySince.get() !== null) awaySince.set(null);
   }
   if (response.ok) return response;
-  if (response.status === 401 || response.status === 403) refuse(token);
-  const { detail } = await response.json();
+  const { detail, field } = await response.json();
+  // Other refusals are about one job, and leave the session as it is.
+  if (field === "Authorization") refuse(token, detail);
   throw AWAY.includes(response.status) ? new Error(detail) : new Problem(detail);
 }
 

@@ -19,6 +19,15 @@ const { a, code, dd, div, dl, dt, h1, p, span } = tags;
 const quoted = (word) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
+/** The server leaves out the command for those who may neither read the logs nor cancel. */
+const isOpen = (job) => job.command.length > 0;
+
+const privateOutput = (job) =>
+  card(
+    { title: "Output", class: "output" },
+    empty(`Only ${job.user} and the queue's administrators can read it`),
+  );
+
 function Facts({ tree, job }) {
   useTicking();
   const fact = (name, ...value) => div(dt(name), dd(...value));
@@ -39,7 +48,8 @@ function Facts({ tree, job }) {
     job.started_at !== undefined && fact("Run time", elapsed(job.started_at, job.ended_at)),
     job.time_limit !== undefined && fact("Time limit", duration(job.time_limit)),
     job.exit_code !== undefined && fact("Exit code", job.exit_code),
-    div({ class: "command" }, dt("Command"), dd(code(job.command.map(quoted).join(" ")))),
+    isOpen(job) &&
+      div({ class: "command" }, dt("Command"), dd(code(job.command.map(quoted).join(" ")))),
   );
 }
 
@@ -79,7 +89,7 @@ export function JobView({ tree, route, id }) {
       span({ class: "muted" }, a({ href: href("/jobs") }, "Jobs"), ` / ${job.id}`),
       h1(job.name),
       jobBadge(job),
-      div({ class: "tools" }, h(CancelButton, { job, done: refresh })),
+      isOpen(job) && div({ class: "tools" }, h(CancelButton, { job, done: refresh })),
     ),
     h(Facts, { tree, job }),
     card(
@@ -90,7 +100,7 @@ export function JobView({ tree, route, id }) {
     div(
       { class: "job-work" },
       h(Attempts, { job, task, chooseTask }),
-      h(Log, { job, task, chooseTask }),
+      isOpen(job) ? h(Log, { job, task, chooseTask }) : privateOutput(job),
     ),
     preemptions.length > 0 && h(Preempted, { tree, id, entries: preemptions }),
   ];

@@ -44,6 +44,12 @@ function focusSearch(event) {
   }
 }
 
+function SignedIn() {
+  const { data } = useLive("/whoami");
+  const { user, role } = data?.token ?? {};
+  return user && span({ class: "muted", title: `Signed in with the role ${role}` }, user);
+}
+
 function topBar(current, away, skip) {
   const link = ({ path, title }) =>
     a({ href: href(path), "aria-current": path === current ? "page" : undefined }, title);
@@ -58,6 +64,7 @@ function topBar(current, away, skip) {
         { class: "end" },
         away === null ? badge("good", "Live") : badge("bad", "Offline"),
         h(ThemeButton),
+        h(SignedIn),
         button({ class: "plain muted", onClick: signOut }, "Sign out"),
       ),
     ),

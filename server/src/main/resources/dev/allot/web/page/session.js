@@ -6,7 +6,7 @@ const KEY = "allot.token";
 /** Lets a tab that was opened from a link borrow the token of one that is signed in. */
 const tabs = new BroadcastChannel(KEY);
 
-/** `{ token }`, or `{ refused }` once the server has turned one down. */
+/** `{ token }`, or `{ refused }` with the reason once the server has turned one down. */
 export const session = store({ token: sessionStorage.getItem(KEY) });
 
 function keep(state) {
@@ -17,7 +17,7 @@ function keep(state) {
 
 export function signIn(token) {
   // A header cannot carry anything else, so the server could not even refuse it.
-  keep(/^[!-~]+$/.test(token) ? { token } : { refused: true });
+  keep(/^[!-~]+$/.test(token) ? { token } : { refused: "it has characters that no token has" });
 }
 
 export function signOut() {
@@ -25,8 +25,8 @@ export function signOut() {
   tabs.postMessage({ signOut: true });
 }
 
-export function refuse(token) {
-  if (token === session.get().token) keep({ refused: true });
+export function refuse(token, reason) {
+  if (token === session.get().token) keep({ refused: reason });
 }
 
 function takeFromLink() {
