@@ -13,19 +13,69 @@
   <artifactId>allot-bench</artifactId>
   <description>Benchmarks. They are built only with -Pbench.</description>
 
+  <properties>
+    <hadoop.version>3.5.0</hadoop.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.allot</groupId>
-      <artifactId>allot-core</artifactId>
+      <artifactId>allot-cli</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>dev.allot</groupId>
-      <artifactId>allot-api</artifactId>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+    </dependency>
+    <!-- The exclusions keep Hadoop from choosing the version of anything that Allot uses. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-yarn-server-resourcemanager</artifactId>
+      <version>${hadoop.version}</version>
+      <exclusions>
+        <exclusion><groupId>org.eclipse.jetty</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.eclipse.jetty.websocket</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>jakarta.servlet</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>javax.servlet</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.google.code.gson</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId></exclusion>
+        <exclusion><groupId>jakarta.annotation</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.google.guava</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.bouncycastle</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-common</artifactId>
+      <version>${hadoop.version}</version>
+      <exclusions>
+        <exclusion><groupId>org.eclipse.jetty</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.eclipse.jetty.websocket</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>jakarta.servlet</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>javax.servlet</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.slf4j</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.google.code.gson</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.commons</groupId><artifactId>commons-csv</artifactId></exclusion>
+        <exclusion><groupId>jakarta.annotation</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.google.guava</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.bouncycastle</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-yarn-server-timelineservice</artifactId>
+      <version>${hadoop.version}</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
   <profiles>
-    <!-- mvn -q -Pbench -Dquick compile -Dbenchmark=CLASS -->
+    <!-- mvn -q -Pbench -Dquick compile -Dbenchmark='ARGUMENTS' -->
     <profile>
       <id>run</id>
       <activation>
@@ -49,7 +99,7 @@
                 <configuration>
                   <executable>java</executable>
                   <workingDirectory>${project.basedir}/..</workingDirectory>
-                  <commandlineArgs>-XX:+UseParallelGC -XX:+UseCompactObjectHeaders -Xms2g -cp %classpath dev.allot.bench.${benchmark}</commandlineArgs>
+                  <commandlineArgs>-cp %classpath dev.allot.bench.Bench ${benchmark}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -1,28 +1,36 @@
 package dev.allot.bench;
 
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
 
-/** Repeats a measurement and prints its median. */
-final class Timings {
+/** Clocks, medians and quantiles. */
+public final class Timings {
   private Timings() {}
 
   /** The first {@code warmUps} results are dropped. */
-  static double median(int warmUps, int runs, DoubleSupplier measurement) {
+  public static double median(int warmUps, int runs, DoubleSupplier measurement) {
     double[] results = new double[warmUps + runs];
     Arrays.setAll(results, _ -> measurement.getAsDouble());
-    Arrays.sort(results, warmUps, results.length);
-    return results[warmUps + runs / 2];
+    return quantile(Arrays.stream(results).skip(warmUps), 0.5);
   }
 
-  static double millisOf(Runnable work) {
+  public static double medianMillis(int warmUps, int runs, Runnable work) {
+    return median(warmUps, runs, () -> millisOf(work));
+  }
+
+  public static double quantile(DoubleStream figures, double fraction) {
+    double[] sorted = figures.sorted().toArray();
+    return sorted[Math.min(sorted.length - 1, (int) (fraction * sorted.length))];
+  }
+
+  public static double millisOf(Runnable work) {
     long start = System.nanoTime();
     work.run();
-    return (System.nanoTime() - start) / 1e6;
+    return millisSince(start);
   }
 
-  static void print(String measure, double value, String unit) {
-    System.out.printf(Locale.ROOT, "%-64s %,12.1f %s%n", measure, value, unit);
+  public static double millisSince(long nanoTime) {
+    return (double) (System.nanoTime() - nanoTime) / 1e6;
   }
 }

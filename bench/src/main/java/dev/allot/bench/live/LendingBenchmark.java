@@ -1,7 +1,9 @@
-package dev.allot.bench;
+package dev.allot.bench.live;
 
-import dev.allot.api.wire.Json;
 import dev.allot.api.wire.NodeStatus;
+import dev.allot.bench.Row;
+import dev.allot.bench.Run;
+import dev.allot.bench.Timings;
 import dev.allot.core.resource.Resources;
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -17,35 +20,35 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * A mostly idle service reserves the whole node. How busy do revocable tasks make the machine, and
  * what does that do to the service's latency? Spells with and without them alternate, so that drift
- * hits both alike. {@code SECONDS_PER_SPELL} in the environment sets their length.
+ * hits both alike.
  */
-final class LendingBenchmark {
-  private static final int ROUNDS = 5;
+public final class LendingBenchmark {
   private static final int REQUESTS_PER_SECOND = 100;
-  private static final int WARM_UP_SECONDS = 5;
   private static final int PATIENCE_MILLIS = 60_000;
 
   private LendingBenchmark() {}
 
-  public static void main(String[] args) throws IOException {
-    int seconds = Integer.parseInt(System.getenv().getOrDefault("SECONDS_PER_SPELL", "15"));
+  public static void run(Run run) throws IOException {
+    int seconds = run.size(4, 1);
     Spells alone = new Spells();
     Spells beside = new Spells();
     List<Double> startMillis = new ArrayList<>();
-    try (LiveCluster allot = new LiveCluster();
+    try (LiveAllot allot = new LiveAllot(run.directory("lending"), "up");
         ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       NodeStatus node = allot.client().nodes().nodes().getFirst();
       long cpus = node.resources().get(Resources.CPU) / 1000;
-      System.out.println(cpus + " CPUs, isolation " + node.isolation());
-      allot.submit(Json.text(service(node.resources(), listener.getLocalPort())));
+      run.note(
+          "A service that reserves all %d processors, with isolation %s:"
+              .formatted(cpus, node.isolation()));
+      allot.submit(service(node.resources(), listener.getLocalPort()));
       listener.setSoTimeout(PATIENCE_MILLIS);
       try (Socket service = listener.accept()) {
         service.setTcpNoDelay(true);
-        new Spells().measure(service, WARM_UP_SECONDS);
-        for (int round = 0; round < ROUNDS; round++) {
+        new Spells().measure(service, seconds);
+        for (int round = 0; round < run.size(3, 1); round++) {
           alone.measure(service, seconds);
-          String batch = allot.submit(Json.text(revocable(cpus)));
-          startMillis.add(Timings.millisOf(() -> awaitRunning(allot, batch, cpus)));
+          String batch = allot.submit(revocable(cpus));
+          startMillis.add(Timings.millisOf(() -> allot.awaitRunning(batch, cpus)));
           new Spells().measure(service, 1);
           beside.measure(service, seconds);
           allot.cancel(batch);
@@ -53,18 +56,23 @@ final class LendingBenchmark {
         }
       }
     }
-    alone.print("service alone");
-    beside.print("with revocable work");
-    Timings.print("rise of p99", 100 * (beside.micros(0.99) / alone.micros(0.99) - 1), "%");
-    Timings.print(
-        "longest wait for revocable tasks to start",
-        startMillis.stream().reduce(0.0, Math::max),
-        "ms");
+    run.report(
+        Row.of("  CPU use, with revocable work", "%", beside.busyPercent())
+            .beside("without", alone.busyPercent()));
+    run.report(
+        Row.of("  the service's p50", "us", beside.micros(0.5))
+            .beside("without", alone.micros(0.5)));
+    run.report(
+        Row.of("  its p99", "us", beside.micros(0.99)).beside("without", alone.micros(0.99)));
+    run.report(
+        Row.of(
+            "  the longest wait for revocable tasks to start", "ms", Collections.max(startMillis)));
   }
 
   private static Map<String, Object> service(Resources node, int port) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    String classes = System.getProperty("java.class.path");
+    String classes =
+        QuietService.class.getProtectionDomain().getCodeSource().getLocation().getPath();
     return Map.of(
         "command",
         List.of(java, "-XX:+UseSerialGC", "-cp", classes, QuietService.class.getName(), "" + port),
@@ -85,16 +93,6 @@ final class LendingBenchmark {
         cpus,
         "resources",
         Map.of("cpu", "0.5", "memory", "32Mi"));
-  }
-
-  private static void awaitRunning(LiveCluster allot, String job, long tasks) {
-    long deadline = System.currentTimeMillis() + PATIENCE_MILLIS;
-    while (allot.client().job(job).tasks().running() < tasks) {
-      if (System.currentTimeMillis() > deadline) {
-        throw new IllegalStateException("the revocable tasks did not start");
-      }
-      LockSupport.parkNanos(10_000_000);
-    }
   }
 
   /** The measurements of all spells of one kind. */
@@ -121,15 +119,11 @@ final class LendingBenchmark {
     }
 
     double micros(double quantile) {
-      latencies.sort(null);
-      return (double) latencies.get((int) (quantile * latencies.size())) / 1000;
+      return Timings.quantile(latencies.stream().mapToDouble(nanos -> nanos), quantile) / 1000;
     }
 
-    void print(String kind) {
-      double busy = times.stream().mapToDouble(MachineTime::busyPercent).average().orElseThrow();
-      Timings.print(kind + ": CPU use", busy, "%");
-      Timings.print(kind + ": p50", micros(0.5), "us");
-      Timings.print(kind + ": p99", micros(0.99), "us");
+    double busyPercent() {
+      return times.stream().mapToDouble(MachineTime::busyPercent).average().orElseThrow();
     }
   }
 }

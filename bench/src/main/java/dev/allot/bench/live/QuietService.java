@@ -1,4 +1,4 @@
-package dev.allot.bench;
+package dev.allot.bench.live;
 
 import java.io.IOException;
 import java.net.InetAddress;
