@@ -74,6 +74,13 @@ public final class History {
     return specOf(job).name();
   }
 
+  /** Drops a finished job from all but the ledger. */
+  void forget(long job) {
+    started.remove(nameOf(job));
+    preempted.remove(nameOf(job));
+    specs.remove(job);
+  }
+
   void reject(String job, String why) {
     rejected.put(job, why);
   }
@@ -101,7 +108,7 @@ public final class History {
 
   private void take(Event.Taken taken) {
     if (taken instanceof Event.Evicted eviction) {
-      plans.put(eviction.plan(), new Entry(Preemption.of(eviction)));
+      plans.computeIfAbsent(eviction.plan(), _ -> new Entry(Preemption.of(eviction)));
     }
     long job = taken.attempt().job();
     Entry entry = requireNonNull(plans.get(taken.plan()));

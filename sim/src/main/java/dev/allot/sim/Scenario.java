@@ -26,9 +26,15 @@ public record Scenario(
     List<Expectation> expectations,
     Mapping file) {
 
+  /** The same cluster and workload under another queue file. */
+  public Scenario under(QueueConfig otherQueues) {
+    return new Scenario(about, otherQueues, nodes, submissions, changes, until, expectations, file);
+  }
+
   /**
    * A job, and how its tasks behave.
    *
+   * @param spec its {@code after} names earlier jobs by their places among the submissions
    * @param runtime the work in each task; what a checkpoint has saved is not done again
    * @param uses what each task really uses, which decides what its node can lend
    * @param exitsAfter from the signal
@@ -49,6 +55,9 @@ public record Scenario(
     record Cancel(long at, String job) implements Change {}
 
     record NodeDown(long at, String node) implements Change {}
+
+    /** {@code deadline} counts from the drain's start, and may be never. */
+    record Drain(long at, String node, long deadline) implements Change {}
 
     /** From now on, each task of these jobs really uses so much. */
     record Uses(long at, Map<String, Resources> byJob) implements Change {}

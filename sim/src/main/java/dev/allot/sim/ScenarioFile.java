@@ -11,6 +11,7 @@ import dev.allot.api.format.QueueFile;
 import dev.allot.api.format.Texts;
 import dev.allot.api.format.Value;
 import dev.allot.core.Millis;
+import dev.allot.core.job.JobKind;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.QueueConfig;
@@ -40,17 +41,18 @@ public final class ScenarioFile {
     QueueConfig queues =
         QueueFile.read(file, "about", "nodes", "jobs", "changes", "until", "expect");
     Map<String, NodeSpec> nodes = nodes(entries(file, "nodes"));
-    Map<String, Scenario.Submission> jobs = jobs(entries(file, "jobs"));
+    long until = file.get("until").map(Value::duration).orElse(Millis.NEVER);
+    Map<String, Scenario.Submission> jobs = jobs(entries(file, "jobs"), until);
     return new Scenario(
         file.get("about").map(Value::text).orElse(""),
         queues,
         List.copyOf(nodes.values()),
-        jobs.values().stream().sorted(Comparator.comparingLong(Scenario.Submission::at)).toList(),
+        List.copyOf(jobs.values()),
         entries(file, "changes").stream()
             .map(change -> change(change, jobs, nodes.keySet()))
             .sorted(Comparator.comparingLong(Scenario.Change::at))
             .toList(),
-        file.get("until").map(Value::duration).orElse(Millis.NEVER),
+        until,
         entries(file, "expect").stream()
             .map(entry -> Expectation.read(entry, jobs.keySet()))
             .sorted(Comparator.comparingLong(Expectation::at))
@@ -102,9 +104,11 @@ public final class ScenarioFile {
     return nodes;
   }
 
-  private static Map<String, Scenario.Submission> jobs(List<Mapping> entries) {
+  private static Map<String, Scenario.Submission> jobs(List<Mapping> entries, long until) {
     Map<String, Scenario.Submission> jobs = new LinkedHashMap<>();
-    for (Mapping entry : entries) {
+    Map<String, Integer> places = new HashMap<>();
+    for (Mapping entry :
+        entries.stream().sorted(Comparator.comparingLong(ScenarioFile::at)).toList()) {
       entry.allowOnly(
           JobFile.SCHEDULING_KEYS,
           "at",
@@ -118,9 +122,8 @@ public final class ScenarioFile {
               entry,
               Fields.name(entry.require("name")),
               entry.get("user").map(Fields::name).orElse(""),
-              job -> {
-                throw job.error("a scenario's jobs cannot follow each other");
-              });
+              job ->
+                  places.getOrDefault(known(job.text(), job, "earlier job", places.keySet()), 0));
       Resources asked = requireNonNullElse(spec.resources(), Resources.NONE);
       Scenario.Submission submission =
           new Scenario.Submission(
@@ -133,7 +136,12 @@ public final class ScenarioFile {
               entry);
       if (jobs.put(spec.name(), submission) != null) {
         throw entry.require("name").error("there is already a job " + Texts.quote(spec.name()));
+      } else if (until == Millis.NEVER
+          && spec.kind() == JobKind.SERVICE
+          && Math.min(submission.runtime(), spec.timeLimit()) != Millis.NEVER) {
+        throw entry.error("a service that exits is started again for ever, so 'until' is needed");
       }
+      places.put(spec.name(), places.size());
     }
     return jobs;
   }
@@ -159,11 +167,13 @@ public final class ScenarioFile {
 
   private static Scenario.Change change(
       Mapping entry, Map<String, Scenario.Submission> jobs, Set<String> nodes) {
-    List<String> kinds = List.of("cancel", "node_down", "queues", "uses");
-    entry.allowOnly(kinds, "at");
+    List<String> kinds = List.of("cancel", "node_down", "drain", "queues", "uses");
+    entry.allowOnly(kinds, "at", "deadline");
     List<String> given = kinds.stream().filter(entry.entries()::containsKey).toList();
     if (given.size() != 1) {
-      throw entry.error("needs exactly one of cancel, node_down, queues and uses");
+      throw entry.error("needs exactly one of cancel, node_down, drain, queues and uses");
+    } else if (entry.get("deadline").isPresent() && !given.contains("drain")) {
+      throw entry.require("deadline").error("only a drain has a deadline");
     }
     Value value = entry.require(given.getFirst());
     return switch (given.getFirst()) {
@@ -171,6 +181,11 @@ public final class ScenarioFile {
           new Scenario.Change.Cancel(at(entry), known(value.text(), value, "job", jobs.keySet()));
       case "node_down" ->
           new Scenario.Change.NodeDown(at(entry), known(value.text(), value, "node", nodes));
+      case "drain" ->
+          new Scenario.Change.Drain(
+              at(entry),
+              known(value.text(), value, "node", nodes),
+              entry.get("deadline").map(Value::durationOrNever).orElse(Millis.NEVER));
       case "uses" -> {
         Map<String, Resources> byJob = new HashMap<>();
         value

@@ -11,7 +11,9 @@ import dev.allot.core.event.Event;
 import dev.allot.core.explain.Explanation;
 import dev.allot.core.figures.Figures;
 import dev.allot.core.job.Admission;
+import dev.allot.core.job.Dependency;
 import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.JobState;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueSpec;
 import dev.allot.core.view.NodeView;
@@ -20,10 +22,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a scenario on the real scheduler with a virtual clock. The same scenario always gives the
@@ -39,8 +43,43 @@ public final class Simulation {
 
     default void event(Supplier<EventLine> line) {}
 
+    /** Each of the scheduler's own events. */
+    default void decided(Event event) {}
+
+    default void rejected(JobSpec job) {}
+
     /** Called when an instant is over, and the state will stand until the next. */
     default void settled(Simulation simulation) {}
+
+    /** Tells this observer, and then the other. */
+    default Observer and(Observer other) {
+      Observer first = this;
+      return new Observer() {
+        @Override
+        public void event(Supplier<EventLine> line) {
+          first.event(line);
+          other.event(line);
+        }
+
+        @Override
+        public void decided(Event event) {
+          first.decided(event);
+          other.decided(event);
+        }
+
+        @Override
+        public void rejected(JobSpec job) {
+          first.rejected(job);
+          other.rejected(job);
+        }
+
+        @Override
+        public void settled(Simulation simulation) {
+          first.settled(simulation);
+          other.settled(simulation);
+        }
+      };
+    }
   }
 
   private final Scenario scenario;
@@ -49,19 +88,24 @@ public final class Simulation {
   private final VirtualTasks tasks = new VirtualTasks(scheduler);
   private final VirtualLending lending;
   private final History history = new History();
-  private final Deque<Scenario.Submission> submissions;
+  private final boolean keepsFinishedJobs;
+  private final Iterator<Scenario.Submission> submissions;
   private final Deque<Scenario.Change> changes;
   private final Map<String, Long> jobIds = new LinkedHashMap<>();
+  private final Map<Long, JobState> ends = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
   private final List<Expectation.Failure> failures = new ArrayList<>();
+  private Scenario.@Nullable Submission nextSubmission;
   private int checks;
   private long now;
 
-  private Simulation(Scenario scenario, Observer observer) {
+  private Simulation(Scenario scenario, Observer observer, boolean keepsFinishedJobs) {
+    this.keepsFinishedJobs = keepsFinishedJobs;
     this.scenario = scenario;
     this.observer = observer;
     this.lending = new VirtualLending(scenario, scheduler, tasks);
-    this.submissions = new ArrayDeque<>(scenario.submissions());
+    this.submissions = scenario.submissions().iterator();
+    this.nextSubmission = submissions.hasNext() ? submissions.next() : null;
     this.changes = new ArrayDeque<>(scenario.changes());
   }
 
@@ -70,9 +114,12 @@ public final class Simulation {
    * leaf to go in.
    */
   public static Simulation run(Scenario scenario, Observer observer) {
-    Simulation simulation = new Simulation(scenario, observer);
-    simulation.run();
-    return simulation;
+    return new Simulation(scenario, observer, /* keepsFinishedJobs= */ true).run();
+  }
+
+  /** As {@link #run}, for a long history: it forgets each job that has finished. */
+  public static Simulation replay(Scenario scenario, Observer observer) {
+    return new Simulation(scenario, observer, /* keepsFinishedJobs= */ false).run();
   }
 
   public Scenario scenario() {
@@ -124,7 +171,7 @@ public final class Simulation {
     return Collections.unmodifiableList(failures);
   }
 
-  private void run() {
+  private Simulation run() {
     scenario.nodes().forEach(node -> scheduler.joinNode(0, node));
     configure(scenario.queues(), scenario.file());
     settle(0);
@@ -141,6 +188,7 @@ public final class Simulation {
       }
     }
     runTo(scenario.until());
+    return this;
   }
 
   private void runTo(long end) {
@@ -156,7 +204,7 @@ public final class Simulation {
     long wake = scheduler.nextWake();
     long input =
         Math.min(
-            submissions.isEmpty() ? Millis.NEVER : submissions.element().at(),
+            nextSubmission == null ? Millis.NEVER : nextSubmission.at(),
             changes.isEmpty() ? Millis.NEVER : changes.element().at());
     long work = Math.min(input, tasks.nextExit());
     return end == Millis.NEVER && work == Millis.NEVER && wake - now > QUIET_FOR
@@ -176,8 +224,9 @@ public final class Simulation {
         apply(changes.remove());
         publish();
       }
-      while (!submissions.isEmpty() && submissions.element().at() <= now) {
-        submit(submissions.remove());
+      while (nextSubmission != null && nextSubmission.at() <= now) {
+        submit(nextSubmission);
+        nextSubmission = submissions.hasNext() ? submissions.next() : null;
         publish();
       }
       lending.correct(now);
@@ -186,7 +235,7 @@ public final class Simulation {
         scheduler.schedule(now);
         publish();
       }
-    } while (tasks.nextExit() <= now || lending.isDue() || scheduler.nextWake() <= now);
+    } while (tasks.isDue(now) || lending.isDue() || scheduler.nextWake() <= now);
     observer.settled(this);
   }
 
@@ -198,7 +247,10 @@ public final class Simulation {
           warn("there is no unfinished job " + Texts.quote(cancel.job()) + " to cancel");
         }
       }
-      case Scenario.Change.NodeDown down -> scheduler.loseNode(now, down.node());
+      case Scenario.Change.NodeDown down -> scheduler.removeNode(now, down.node());
+      case Scenario.Change.Drain drain ->
+          scheduler.drain(
+              now, drain.node(), "the scenario drains it", Millis.after(now, drain.deadline()));
       case Scenario.Change.Uses uses -> lending.setUses(uses.byJob());
       case Scenario.Change.Queues queues -> {
         Map<String, QueueSpec> entries = new HashMap<>(scheduler.queueConfig().queues());
@@ -219,7 +271,7 @@ public final class Simulation {
   private void submit(Scenario.Submission submission) {
     JobSpec spec = submission.spec();
     try {
-      Admission admission = scheduler.submit(now, spec);
+      Admission admission = scheduler.submit(now, withIdsOfEarlierJobs(spec), ends::get);
       jobIds.put(spec.name(), admission.job());
       tasks.admit(admission.job(), submission);
       admission.warnings().forEach(warning -> warn(spec.name() + ": " + warning));
@@ -228,8 +280,23 @@ public final class Simulation {
         throw submission.source().locate(refusal);
       }
       history.reject(spec.name(), refusal.getMessage());
+      observer.rejected(spec);
       observer.event(() -> EventLine.rejected(now, spec.name(), spec, refusal.getMessage()));
     }
+  }
+
+  private JobSpec withIdsOfEarlierJobs(JobSpec spec) {
+    List<Dependency> after = new ArrayList<>();
+    for (Dependency dependency : spec.after()) {
+      String name = scenario.submissions().get((int) dependency.job()).spec().name();
+      Long id = jobIds.get(name);
+      if (id == null) {
+        throw new Refusal(
+            Refusal.Kind.CONFLICT, List.of("after"), "it follows " + name + ", which was rejected");
+      }
+      after.add(new Dependency(id, dependency.on()));
+    }
+    return after.isEmpty() ? spec : spec.toBuilder().after(after).build();
   }
 
   private void warn(String warning) {
@@ -241,7 +308,20 @@ public final class Simulation {
       history.add(event);
       tasks.obey(event);
       lending.note(event);
+      observer.decided(event);
       observer.event(() -> EventLine.of(event, history::nameOf));
+      if (event instanceof Event.JobEnded ended) {
+        finish(ended);
+      }
+    }
+  }
+
+  private void finish(Event.JobEnded ended) {
+    if (keepsFinishedJobs) {
+      ends.put(ended.job(), ended.state());
+    } else {
+      jobIds.remove(history.nameOf(ended.job()));
+      history.forget(ended.job());
     }
   }
 }

@@ -6,6 +6,8 @@ import dev.allot.core.Millis;
 import dev.allot.core.Scheduler;
 import dev.allot.core.event.Event;
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.JobKind;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -16,12 +18,11 @@ import java.util.function.ToLongFunction;
 
 /** Stands in for the agents: tasks run, save checkpoints and exit as their scenario says. */
 final class VirtualTasks {
-  private record TaskId(long job, int task) {}
-
   private final Scheduler scheduler;
   private final Map<Long, Scenario.Submission> jobs = new HashMap<>();
   private final Map<AttemptId, VirtualProcess> processes = new HashMap<>();
-  private final Map<TaskId, Long> savedWork = new HashMap<>();
+  private final Map<Long, Map<Integer, Long>> savedWork = new HashMap<>();
+  private final List<AttemptId> newlyServing = new ArrayList<>();
   private final NavigableSet<VirtualProcess> byExit = ordered(VirtualProcess::exitsAt);
   private final NavigableSet<VirtualProcess> byCheckpoint = ordered(VirtualProcess::nextCheckpoint);
 
@@ -37,6 +38,11 @@ final class VirtualTasks {
     return scheduler.attemptsOn(node).stream().map(attempt -> get(attempt.id())).toList();
   }
 
+  /** Whether {@link #report} has anything to say that the scheduler would act on. */
+  boolean isDue(long now) {
+    return nextExit() <= now || !newlyServing.isEmpty();
+  }
+
   long nextExit() {
     return byExit.isEmpty() ? Millis.NEVER : byExit.first().exitsAt();
   }
@@ -45,6 +51,8 @@ final class VirtualTasks {
    * A checkpoint matters only to a later decision, so only the last one before each is reported.
    */
   void report(long now) {
+    newlyServing.forEach(id -> scheduler.setHealthy(now, id, true));
+    newlyServing.clear();
     while (!byCheckpoint.isEmpty() && byCheckpoint.first().nextCheckpoint() <= now) {
       VirtualProcess process = byCheckpoint.first();
       change(process, () -> scheduler.checkpointed(now, process.id, process.checkpoint(now)));
@@ -62,9 +70,13 @@ final class VirtualTasks {
   void obey(Event event) {
     switch (event) {
       case Event.Started started -> launch(started);
-      case Event.Preempting notice -> signal(notice, notice.killAt());
+      case Event.Taken notice -> signal(notice, notice.killAt());
       case Event.Stopping stop -> signal(stop, stop.killAt());
       case Event.Ended ended -> forget(get(ended.attempt()));
+      case Event.JobEnded ended -> {
+        jobs.remove(ended.job());
+        savedWork.remove(ended.job());
+      }
       default -> {}
     }
   }
@@ -75,8 +87,11 @@ final class VirtualTasks {
         new VirtualProcess(
             started,
             requireNonNull(jobs.get(id.job())),
-            savedWork.getOrDefault(new TaskId(id.job(), id.task()), 0L));
+            savedWork.getOrDefault(id.job(), Map.of()).getOrDefault(id.task(), 0L));
     processes.put(id, process);
+    if (process.job.spec().kind() == JobKind.SERVICE) {
+      newlyServing.add(id);
+    }
     watch(process);
   }
 
@@ -89,8 +104,9 @@ final class VirtualTasks {
     processes.remove(process.id);
     unwatch(process);
     if (process.savedWork() > 0) {
-      savedWork.merge(
-          new TaskId(process.id.job(), process.id.task()), process.savedWork(), Long::sum);
+      savedWork
+          .computeIfAbsent(process.id.job(), _ -> new HashMap<>())
+          .merge(process.id.task(), process.savedWork(), Long::sum);
     }
   }
 

@@ -28,7 +28,7 @@ class ScenarioFileTest {
           expect: [{runing: {train: 1}}] | did you mean 'running'?
           expect: [{running: {trian: 1}}] | did you mean 'train'?
           expect: [{reasons: [fairshare]}] | did you mean 'fair_share'?
-          changes: [{at: 1s}] | exactly one of cancel, node_down, queues and uses
+          changes: [{at: 1s}] | exactly one of cancel, node_down, drain, queues and uses
           changes: [{node_down: m}] | there is no node 'm'
           queues: {other: {}} | there is no queue 'default'
           changes: [{at: 1s, queues: {default: {guarantee: {cpu: 2}, limit: {cpu: 1}}}}] | more than its limit
