@@ -1,5 +1,6 @@
 package dev.allot.server;
 
+import com.microsoft.playwright.options.AriaRole;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,6 +50,25 @@ class WebSessionTest extends WebFixture {
 
     assertThat(link("afterwards")).isVisible();
     assertThat(page.getByText("The server is not answering")).isHidden();
+  }
+
+  @Test
+  void aUserSeesLessOfAnothersJobAndIsSignedOutByRevocation() {
+    String job = api.submit("name: theirs");
+    api.addUser("alice", "");
+    page = chromium.open(server.url() + "/#/jobs/" + job);
+    page.getByLabel("Token").fill(api.issue("role: viewer").token());
+    press("Enter");
+    assertThat(page.getByText("good only for the metrics")).isVisible();
+    page.getByLabel("Token").fill(api.issue("user: alice").token());
+    press("Enter");
+
+    assertThat(page.getByRole(AriaRole.BANNER)).containsText("alice");
+    assertThat(card("Output")).containsText("the queue's administrators can read it");
+    assertThat(button("Cancel job")).isHidden();
+
+    api.send("DELETE", "users/alice/tokens", "");
+    assertThat(page.getByText("it may have been revoked")).isVisible();
   }
 
   @Test
