@@ -34,20 +34,7 @@ final class Failures {
   static void handle(RoutesConfig routes, Gate gate) {
     routes.exception(
         HttpResponseException.class, (e, context) -> fail(context, gate.unrouted(e, context)));
-    routes.exception(
-        Exception.class,
-        (e, context) -> {
-          ApiError error = errorFor(e, context);
-          if (!context.res().isCommitted()) {
-            fail(context, error);
-          } else {
-            // Too late for a status. A clean end would pass off part of a reply as the whole.
-            ServletContextRequest.getServletContextRequest(context.req())
-                .getServletChannel()
-                .getEndPoint()
-                .close();
-          }
-        });
+    routes.exception(Exception.class, (e, context) -> fail(context, errorFor(e, context)));
   }
 
   private static ApiError errorFor(Exception failure, Context context) {
@@ -69,6 +56,14 @@ final class Failures {
   }
 
   static void fail(Context context, ApiError error) {
+    if (context.res().isCommitted()) {
+      // Too late for a status. A clean end would pass off part of a reply as the whole.
+      ServletContextRequest.getServletContextRequest(context.req())
+          .getServletChannel()
+          .getEndPoint()
+          .close();
+      return;
+    }
     Problem problem = error.problem();
     context.res().resetBuffer();
     if (problem.status() == HttpStatus.SERVICE_UNAVAILABLE.getCode()) {
