@@ -35,9 +35,11 @@ public final class WhyRoute {
     long id = call.id();
     JobStatus job = JobRights.shownTo(call.caller(), jobs.require(call));
     Waiting waiting =
-        job.tasks().pending() == 0
+        job.finished()
             ? null
             : loop.read(batch -> batch.scheduler().explain(batch.now(), id))
+                // A task on a silent node waits too, although it counts as running.
+                .filter(found -> job.tasks().pending() > 0 || !found.blockers().isEmpty())
                 .map(Waiting::of)
                 .orElse(null);
     List<Preemption> preemptions = ledger.sufferedBy(id, PREEMPTIONS_SHOWN);
