@@ -16,18 +16,31 @@ import java.util.function.Supplier;
 public record InputFile(String name, Mapping content) {
   /** The path {@code -} is standard input. */
   public static InputFile read(Path path, int maxBytes) {
-    boolean piped = path.toString().equals("-");
-    String name = piped ? "standard input" : path.toString();
-    if (!piped && Files.isDirectory(path)) {
-      throw Failure.badInput(name + " is a directory");
+    try {
+      return new InputFile(nameOf(path), Document.read(bytes(path, maxBytes), maxBytes));
+    } catch (InputException e) {
+      throw Failure.badInput(nameOf(path) + ": " + e.getMessage());
     }
-    try (InputStream in = piped ? System.in : Files.newInputStream(path)) {
-      return new InputFile(name, Document.read(in.readNBytes(maxBytes + 1), maxBytes));
+  }
+
+  /** Stops one byte past {@code maxBytes}, which shows the reader that there are too many. */
+  public static byte[] bytes(Path path, int maxBytes) {
+    if (!isPiped(path) && Files.isDirectory(path)) {
+      throw Failure.badInput(path + " is a directory");
+    }
+    try (InputStream in = isPiped(path) ? System.in : Files.newInputStream(path)) {
+      return in.readNBytes(maxBytes + 1);
     } catch (IOException e) {
       throw Failure.badInput(Failure.describe(e));
-    } catch (InputException e) {
-      throw Failure.badInput(name + ": " + e.getMessage());
     }
+  }
+
+  public static String nameOf(Path path) {
+    return isPiped(path) ? "standard input" : path.toString();
+  }
+
+  private static boolean isPiped(Path path) {
+    return path.toString().equals("-");
   }
 
   /** Does something with the content, and turns its refusal into a {@link Failure}. */
