@@ -3,6 +3,7 @@ package dev.allot.cli.jobs;
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Endpoint;
 import dev.allot.api.format.JobFile;
+import dev.allot.api.tls.Pin;
 import dev.allot.api.wire.Forecast;
 import dev.allot.api.wire.JobAccepted;
 import dev.allot.cli.connect.Connection;
@@ -15,9 +16,9 @@ record Submission(Client client, InputFile input, JobFile job) {
   /** Bad input is reported even when no server is running. */
   static Submission prepare(JobOptions options, boolean attached) {
     InputFile input = options.input();
-    JobFile written = input.checked(() -> JobFile.read(input.content(), ""));
+    JobFile written = options.read(input);
     Supplier<Endpoint> endpoint = Connection.endpoint();
-    String token = endpoint.get().token();
+    String token = Pin.secretOf(endpoint.get().token());
     JobFile job = input.checked(() -> options.inheriting(written, token, attached));
     return new Submission(Connection.to(endpoint), input, job);
   }
