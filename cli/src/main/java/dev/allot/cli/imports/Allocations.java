@@ -67,7 +67,6 @@ final class Allocations {
   Map<String, Object> convert() {
     Map<String, Object> file = new LinkedHashMap<>();
     Section root = root();
-    preemption.putAll(YarnPreemption.of(root, notes));
     putPreemption(file, preemption);
     QueueAcls access = QueueAcls.ofRoot(root, notes);
     putUnlessEmpty(file, "access", access.keys());
@@ -107,6 +106,7 @@ final class Allocations {
         for (String setting : List.of("minResources", "maxResources", "weight")) {
           root.get(setting).ifPresent(it -> notes.leftOut(it, "the root is the whole cluster"));
         }
+        preemption.putAll(YarnPreemption.of(root, notes));
         return root;
       }
     }

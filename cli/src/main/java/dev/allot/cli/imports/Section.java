@@ -68,7 +68,8 @@ final class Section {
       case "maxChildResources" -> "Allot makes no queues on demand";
       case "maxContainerAllocation" -> "only its queue's limit bounds a task's size";
       case "queuePlacementPolicy" ->
-          "a job names an existing queue or goes to 'default', and no queue is made on demand";
+          "a job names any existing queue that its user has access to, or goes to 'default'; if"
+              + " these rules kept people out of a queue, give it an access list";
       case "reservation",
           "reservation-agent",
           "reservation-planner",

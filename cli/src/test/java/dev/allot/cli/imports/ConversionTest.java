@@ -148,6 +148,15 @@ class ConversionTest {
   }
 
   @Test
+  void theNewerNameOfTheDefaultTimeoutWins() {
+    Conversion conversion =
+        convert(
+            "<defaultFairSharePreemptionTimeout>5</defaultFairSharePreemptionTimeout>"
+                + "<fairSharePreemptionTimeout>30</fairSharePreemptionTimeout>");
+    assertThat(conversion.queueFile()).contains("fair_share_timeout: 5s");
+  }
+
+  @Test
   void minimumsThatYarnNeverChecksStillMakeATreeThatRuns() {
     Conversion conversion =
         convert(
