@@ -28,6 +28,7 @@ final class Transport {
 
   static {
     // Otherwise the JDK itself sends a POST again when the connection closes without an answer.
+    // It reads this once, so nothing in the process may use HttpURLConnection before this class.
     System.setProperty("sun.net.http.retryPost", "false");
   }
 

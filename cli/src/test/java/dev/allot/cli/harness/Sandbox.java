@@ -34,7 +34,7 @@ public final class Sandbox implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private static final Duration BUILD_PATIENCE = Duration.ofMinutes(15);
-  private static final Pattern URL = Pattern.compile("up at (http://[\\d.:]+)");
+  private static final Pattern URL = Pattern.compile("up at (https?://\\S+)");
 
   private final Path root;
   private final List<Process> started = new ArrayList<>();
@@ -116,8 +116,8 @@ public final class Sandbox implements AutoCloseable {
             Stream.of("up", "--resources", "cpu=4", "--name", "here"), Stream.of(options)));
   }
 
-  public Running server() throws IOException {
-    return serve(Stream.of("server"));
+  public Running server(String... options) throws IOException {
+    return serve(Stream.concat(Stream.of("server"), Stream.of(options)));
   }
 
   /** Of the server that was started last. */
