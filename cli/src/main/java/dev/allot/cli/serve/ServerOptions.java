@@ -11,10 +11,12 @@ import dev.allot.cli.nodes.PatienceOptions;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.InputFile;
 import dev.allot.cli.terminal.Table;
+import dev.allot.server.Retention;
 import dev.allot.server.ServerConfig;
 import java.net.InetAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -58,6 +60,12 @@ final class ServerOptions {
               + " (default: SQLite in the data directory).")
   private @Nullable String store;
 
+  @Option(
+      names = "--retention",
+      paramLabel = "DURATION",
+      description = "How long finished jobs, events and preemptions are kept (default: 30d).")
+  private @Nullable String retention;
+
   @Mixin private final PatienceOptions patience = new PatienceOptions();
 
   Path data() {
@@ -75,6 +83,18 @@ final class ServerOptions {
       table.row("  Root", data().resolve(Credentials.ROOT_FILE) + ", for curl and browsers");
       table.row("  Join", "allot agent --server " + url + " --token-file FILE");
     }
+  }
+
+  private Retention retention() {
+    Retention usual = Retention.DEFAULT;
+    if (retention == null) {
+      return usual;
+    }
+    Duration age = Duration.ofMillis(Value.of("--retention", retention).duration());
+    if (age.toMinutes() < 1) {
+      throw Failure.badInput("--retention: at least 1m, so that a job's end can still be read");
+    }
+    return new Retention(age, usual.jobs(), usual.events(), usual.preemptions());
   }
 
   private Network network() {
@@ -96,6 +116,7 @@ final class ServerOptions {
         ServerConfig.of(data(), Value.of("--port", port).integer(0, 65535))
             .withStore(store)
             .withPatience(patience.patience())
+            .withRetention(retention())
             .on(network());
     if (config == null) {
       return starter.apply(settings);
