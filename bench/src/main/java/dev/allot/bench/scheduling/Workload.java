@@ -1,5 +1,6 @@
 package dev.allot.bench.scheduling;
 
+import dev.allot.core.job.Constraints;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.Policy;
@@ -54,7 +55,7 @@ public record Workload(int nodes, List<Branch> queues, List<Job> jobs) {
           .queue(queue)
           .resources(size.resources())
           .count(count)
-          .constraints(constraints)
+          .constraints(Constraints.exactly(constraints))
           .build();
     }
   }
