@@ -43,7 +43,7 @@ public final class SoakBenchmark {
   public static void run(Run run) {
     Duration length =
         run.small() ? Collections.min(List.of(run.soak(), Duration.ofSeconds(12))) : run.soak();
-    String retention = Math.max(1, length.toSeconds() / 10) + "s";
+    String retention = Math.max(60, length.toSeconds() / 10) + "s";
     Path home = run.directory("soak");
     try (LiveAllot allot =
         new LiveAllot(
