@@ -101,6 +101,9 @@ public final class Explainer {
   }
 
   private void findDeferrals(Job job, List<Finding> blockers) {
+    if (job.members(Stage.DEFERRED) == 0) {
+      return;
+    }
     if (job.spec().hold()) {
       blockers.add(new Pause.OnHold(job.id()));
     }
@@ -108,7 +111,7 @@ public final class Explainer {
         .filter(after -> cluster.jobs().find(after.job()) != null)
         .limit(MOST_NAMED)
         .forEach(after -> blockers.add(new Pause.AfterJob(after.job(), after.on())));
-    if (job.isOpen() && job.members(Stage.DEFERRED) > 0) {
+    if (job.isOpen()) {
       blockers.add(new Pause.MaxRunning(job.members(Stage.DEFERRED), job.spec().maxRunning()));
     }
   }

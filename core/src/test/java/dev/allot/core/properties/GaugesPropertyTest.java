@@ -8,9 +8,9 @@ import dev.allot.core.Scheduler;
 import dev.allot.core.event.Event;
 import dev.allot.core.figures.Figures;
 import dev.allot.core.figures.QueueFigures;
+import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Outcome;
-import dev.allot.core.job.Tier;
 import dev.allot.core.properties.Model.Run;
 import dev.allot.core.properties.Model.Work;
 import dev.allot.core.resource.Resources;
@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,6 +37,7 @@ class GaugesPropertyTest {
   private static final class Recount implements RandomCluster.Watcher {
     private final Model model = new Model();
     private final Scheduler follower = new Scheduler();
+    private final Set<AttemptId> unclaimed = new HashSet<>();
     private final List<Map.Entry<JobSpec, Event.Ended>> endings = new ArrayList<>();
 
     @Override
@@ -43,6 +45,8 @@ class GaugesPropertyTest {
       for (Event event : events) {
         if (event instanceof Event.Ended ended) {
           endings.add(Map.entry(model.runs.get(ended.attempt()).job.spec, ended));
+        } else if (event instanceof Event.Evicted eviction) {
+          unclaimed.add(eviction.attempt());
         }
         model.apply(event);
         follower.replay(event);
@@ -52,7 +56,7 @@ class GaugesPropertyTest {
 
     @Override
     public void settled(Scheduler scheduler, long now) {
-      model.now = now;
+      model.advanceTo(now);
       check(scheduler.figures(now));
     }
 
@@ -127,7 +131,10 @@ class GaugesPropertyTest {
         byAge[hours < 1 ? 0 : hours < 5 ? 1 : hours < 24 ? 2 : 3]++;
       }
       return new QueueFigures.Gauges(
-          QueueFigures.Load.NONE,
+          load(
+              jobs.stream()
+                  .flatMap(
+                      job -> Collections.nCopies(job.deferred.size() * job.width(), job).stream())),
           load(waiting.stream().filter(job -> !job.isRevocable())),
           load(
               jobs.stream()
@@ -211,7 +218,7 @@ class GaugesPropertyTest {
       if (queue.path().equals(ModelTree.ROOT)) {
         double evicted =
             own.stream()
-                .filter(each -> each.getKey().tier() == Tier.REVOCABLE)
+                .filter(each -> unclaimed.contains(each.getValue().attempt()))
                 .mapToDouble(Recount::lostCoreSeconds)
                 .sum();
         assertThat(total.lostCaused().get("cpu"))

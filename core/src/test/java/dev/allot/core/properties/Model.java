@@ -2,6 +2,7 @@ package dev.allot.core.properties;
 
 import dev.allot.core.event.Event;
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.Constraints;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Outcome;
 import dev.allot.core.job.Sequel;
@@ -16,9 +17,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -39,6 +43,7 @@ final class Model {
     boolean stopping;
     boolean victim;
     boolean stuck;
+    boolean healthy;
 
     Run(Event.Started event, Work job) {
       this.id = event.attempt();
@@ -53,7 +58,7 @@ final class Model {
   /** A job. Its maps are by task, which for a gang is always 0. */
   static final class Work {
     final long id;
-    final JobSpec spec;
+
     final long submittedAt;
     final TreeMap<Integer, Long> readySince = new TreeMap<>();
     final Map<Integer, Integer> wins = new HashMap<>();
@@ -61,14 +66,15 @@ final class Model {
     final Map<Integer, Integer> failures = new HashMap<>();
     final Map<Integer, Outcome> setbacks = new HashMap<>();
     final Map<Integer, Long> heldSince = new HashMap<>();
+    final TreeSet<Integer> deferred = new TreeSet<>();
+    JobSpec spec;
     int waitingMembers;
 
     Work(Event.Submitted event) {
       id = event.job();
       spec = event.spec();
       submittedAt = event.at();
-      waitingMembers = spec.count();
-      IntStream.range(0, spec.count() / width()).forEach(task -> readySince.put(task, submittedAt));
+      IntStream.range(0, spec.count() / width()).forEach(deferred::add);
     }
 
     boolean isRevocable() {
@@ -94,12 +100,20 @@ final class Model {
   final Map<Long, Event.Planned> holds = new LinkedHashMap<>();
   final Map<String, Volume> volumes = new HashMap<>();
   final Set<String> unreachable = new HashSet<>();
+  final Set<String> cordoned = new HashSet<>();
+  final Map<String, Long> drainBy = new HashMap<>();
+  final Set<String> lost = new HashSet<>();
   private final Set<Long> plansWithVictims = new HashSet<>();
   ModelTree tree = new ModelTree(QueueConfig.INITIAL);
   long now;
 
+  void advanceTo(long time) {
+    now = time;
+    jobs.values().forEach(this::lineUp);
+  }
+
   void apply(Event event) {
-    now = event.at();
+    advanceTo(event.at());
     switch (event) {
       case Event.QueuesChanged changed -> {
         tree = new ModelTree(changed.config());
@@ -107,10 +121,28 @@ final class Model {
         jobs.values().forEach(job -> job.borrowingWins.clear());
       }
       case Event.NodeJoined joined -> nodes.put(joined.node().name(), joined.node());
-      case Event.NodeRemoved removed -> nodes.remove(removed.node());
+      case Event.NodeRemoved removed -> {
+        nodes.remove(removed.node());
+        lost.remove(removed.node());
+        resume(removed.node());
+      }
+      case Event.NodeCordoned cordon -> {
+        cordoned.add(cordon.node());
+        drainBy.compute(cordon.node(), (_, _) -> cordon.drainBy());
+      }
+      case Event.NodeResumed resumed -> resume(resumed.node());
+      case Event.NodeLost silent -> lost.add(silent.node());
+      case Event.NodeReturned back -> lost.remove(back.node());
+      case Event.Restored _ -> {}
+      case Event.HoldChanged changed -> amend(changed, spec -> spec.hold(changed.hold()));
+      case Event.PriorityChanged changed ->
+          amend(changed, spec -> spec.priority(changed.priority()));
+      case Event.Scaled scaled -> scale(scaled);
+      case Event.HealthChanged changed -> runs.get(changed.attempt()).healthy = changed.healthy();
       case Event.Submitted submitted -> jobs.put(submitted.job(), new Work(submitted));
       case Event.CancelRequested cancel -> {
         jobs.get(cancel.job()).readySince.clear();
+        jobs.get(cancel.job()).deferred.clear();
         jobs.get(cancel.job()).waitingMembers = 0;
       }
       case Event.JobEnded ended -> jobs.remove(ended.job());
@@ -134,13 +166,113 @@ final class Model {
       }
       case Event.Preempting notice -> preempt(notice);
       case Event.Stopping stop -> runs.get(stop.attempt()).stopping = true;
-      case Event.Evicted evicted -> runs.get(evicted.attempt()).stopping = true;
+      case Event.Evicted evicted -> {
+        runs.get(evicted.attempt()).stopping = true;
+        runs.get(evicted.attempt()).victim = true;
+      }
       case Event.VolumeChanged changed -> volumes.put(changed.volume().name(), changed.volume());
       case Event.VolumeRemoved removed -> volumes.remove(removed.name());
       case Event.Stuck stuck -> runs.get(stuck.attempt()).stuck = true;
       case Event.Ended ended -> end(ended);
-      default -> throw new AssertionError(event);
     }
+    advanceTo(now);
+  }
+
+  boolean isOpen(Work job) {
+    return !job.spec.hold()
+        && job.spec.after().stream().noneMatch(after -> jobs.containsKey(after.job()));
+  }
+
+  private void lineUp(Work job) {
+    for (int task : List.copyOf(job.readySince.keySet())) {
+      if (!isOpen(job) && job.readySince.get(task) <= now) {
+        job.readySince.remove(task);
+        job.waitingMembers -= job.width();
+        job.deferred.add(task);
+      }
+    }
+    while (isOpen(job)
+        && !job.deferred.isEmpty()
+        && (job.spec.maxRunning() == 0
+            || job.waitingMembers + job.heldSince.size() + runsOf(job).size()
+                < job.spec.maxRunning())) {
+      job.readySince.put(job.deferred.removeFirst(), now);
+      job.waitingMembers += job.width();
+    }
+  }
+
+  List<Run> runsOf(Work job) {
+    return runs.values().stream().filter(run -> run.job.equals(job)).toList();
+  }
+
+  private void resume(String node) {
+    cordoned.remove(node);
+    drainBy.remove(node);
+  }
+
+  private void amend(Event.OfJob event, UnaryOperator<JobSpec.Builder> change) {
+    Work job = jobs.get(event.job());
+    job.spec = change.apply(job.spec.toBuilder()).build();
+  }
+
+  private void scale(Event.Scaled scaled) {
+    Work job = jobs.get(scaled.job());
+    IntStream.range(job.spec.count(), scaled.count())
+        .filter(task -> runsOf(job).stream().noneMatch(run -> run.id.task() == task))
+        .forEach(job.deferred::add);
+    job.waitingMembers -= job.readySince.tailMap(scaled.count()).size();
+    job.readySince.tailMap(scaled.count()).clear();
+    job.deferred.tailSet(scaled.count()).clear();
+    amend(scaled, spec -> spec.count(scaled.count()));
+  }
+
+  /** Whether a job may use a node at all: by its labels, its state and whom it is dedicated to. */
+  boolean admits(NodeSpec node, Work job) {
+    List<String> owners =
+        tree.dedications().entrySet().stream()
+            .filter(each -> meets(node, each.getValue()))
+            .map(Map.Entry::getKey)
+            .toList();
+    return !unreachable.contains(node.name())
+        && !cordoned.contains(node.name())
+        && meets(node, job.spec.constraints())
+        && (owners.isEmpty()
+            || owners.stream().anyMatch(owner -> ModelTree.isWithin(job.spec.queue(), owner)));
+  }
+
+  private static boolean meets(NodeSpec node, Constraints constraints) {
+    return constraints.byLabel().entrySet().stream()
+        .allMatch(
+            each -> {
+              String value = node.labels().getOrDefault(each.getKey(), "");
+              Constraints.Rule rule = each.getValue();
+              return (rule.oneOf().isEmpty() || rule.oneOf().contains(value))
+                  && !rule.not().contains(value)
+                  && (rule.atMost() == 0 || !value.isEmpty());
+            });
+  }
+
+  /**
+   * Whether a job's attempts and holds, and these more, keep its bounds for the values of one node.
+   */
+  boolean keepsSpread(Work job, String node, List<String> more) {
+    List<String> placed = new ArrayList<>(more);
+    runsOf(job).forEach(run -> placed.add(run.node));
+    holds.values().stream()
+        .filter(hold -> hold.job() == job.id)
+        .forEach(hold -> placed.addAll(hold.nodes()));
+    return job.spec.constraints().byLabel().entrySet().stream()
+        .filter(each -> each.getValue().atMost() > 0)
+        .allMatch(
+            each ->
+                placed.stream()
+                        .filter(
+                            other ->
+                                Objects.equals(
+                                    nodes.get(other).labels().get(each.getKey()),
+                                    nodes.get(node).labels().get(each.getKey())))
+                        .count()
+                    <= each.getValue().atMost());
   }
 
   private void preempt(Event.Preempting notice) {
@@ -160,7 +292,9 @@ final class Model {
     if (ended.outcome() != Outcome.FINISHED) {
       job.setbacks.putIfAbsent(task, ended.outcome());
     }
-    if (ended.sequel() == Sequel.REQUEUE || ended.sequel() == Sequel.RETRY) {
+    if (ended.sequel() == Sequel.RETIRED) {
+      job.setbacks.remove(task);
+    } else if (ended.sequel() == Sequel.REQUEUE || ended.sequel() == Sequel.RETRY) {
       long backoff =
           ended.sequel() == Sequel.RETRY
               ? job.spec.retryBackoff() << (job.failures.merge(task, 1, Integer::sum) - 1)

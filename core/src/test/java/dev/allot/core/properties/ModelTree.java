@@ -1,5 +1,6 @@
 package dev.allot.core.properties;
 
+import dev.allot.core.job.Constraints;
 import dev.allot.core.quota.PreemptionSettings;
 import dev.allot.core.quota.Quantity;
 import dev.allot.core.quota.QueueConfig;
@@ -21,6 +22,12 @@ final class ModelTree {
   ModelTree(QueueConfig config) {
     this.config = config;
     this.specs = config.withImpliedParents();
+  }
+
+  Map<String, Constraints> dedications() {
+    Map<String, Constraints> byQueue = new HashMap<>();
+    config.queues().forEach((path, spec) -> byQueue.compute(path, (_, _) -> spec.dedicatedNodes()));
+    return byQueue;
   }
 
   static boolean isWithin(String path, String level) {

@@ -8,8 +8,10 @@ import dev.allot.core.Scheduler;
 import dev.allot.core.event.Event;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
+import dev.allot.core.job.JobKind;
 import dev.allot.core.job.Tier;
 import dev.allot.core.storage.Volume;
+import dev.allot.core.view.JobView;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -18,6 +20,8 @@ import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -87,12 +91,26 @@ final class RandomCluster {
         List.of(
             this::join,
             this::configure,
-            this::loseNode,
+            this::removeNode,
             this::disconnect,
             this::restart,
             this::cancel,
             this::cancel,
             this::shrinkNode);
+    List<Runnable> operations =
+        List.of(
+            this::drain,
+            this::drain,
+            this::cordon,
+            this::fallSilent,
+            this::hold,
+            () -> amend(job -> scheduler.preempt(now, job, "by hand")),
+            () -> amend(job -> scheduler.setPriority(now, job, random.oneOf(List.of(0, 1, 2)))),
+            this::scale,
+            this::scale,
+            () -> scheduler.skipIds(now, 100));
+    IntStream.range(0, random.oneOf(List.of(0, 2, 6)))
+        .forEach(_ -> at(random.seconds(300), random.oneOf(operations)));
     IntStream.range(0, 4)
         .forEach(
             _ ->
@@ -137,7 +155,7 @@ final class RandomCluster {
                     scheduler.updateVolume(
                         now, changed.volume().name(), random.oneOf(nodes), Volume.State.READY, ""));
         case Event.Started started -> launch(started.attempt());
-        case Event.Preempting notice -> signal(notice.attempt(), notice.killAt());
+        case Event.Taken notice -> signal(notice.attempt(), notice.killAt());
         case Event.Stopping stop -> signal(stop.attempt(), stop.killAt());
         default -> {}
       }
@@ -145,6 +163,7 @@ final class RandomCluster {
   }
 
   private void launch(AttemptId attempt) {
+    at(now + random.seconds(10), () -> scheduler.setHealthy(now, attempt, random.chance(0.9)));
     if (now < 5 * Millis.MINUTE && random.chance(0.4)) {
       int code = random.chance(0.25) ? 1 : 0;
       at(now + random.seconds(200), () -> exit(attempt, code));
@@ -176,7 +195,10 @@ final class RandomCluster {
   }
 
   private void submit(String name) {
-    isAccepted(() -> scheduler.submit(now, random.job(name)));
+    isAccepted(
+        () ->
+            scheduler.submit(
+                now, random.job(name, scheduler.jobs().stream().map(JobView::id).toList())));
   }
 
   private boolean configure() {
@@ -205,7 +227,7 @@ final class RandomCluster {
     scheduler.joinNode(now, random.node(node));
   }
 
-  private void loseNode() {
+  private void removeNode() {
     scheduler.removeNode(now, random.oneOf(nodes));
   }
 
@@ -213,12 +235,64 @@ final class RandomCluster {
     String node = random.oneOf(nodes);
     unreachable.add(node);
     scheduler.setReachable(node, false);
-    at(
-        now + random.seconds(60),
-        () -> {
-          unreachable.remove(node);
-          scheduler.setReachable(node, true);
+    at(now + random.seconds(60), () -> rejoin(node));
+  }
+
+  private void fallSilent() {
+    String node = random.oneOf(nodes);
+    unreachable.add(node);
+    scheduler.markLost(now, node);
+    at(now + random.seconds(60), () -> rejoin(node));
+  }
+
+  private void rejoin(String name) {
+    unreachable.remove(name);
+    scheduler.node(name).ifPresent(node -> scheduler.joinNode(now, node.spec()));
+  }
+
+  private void cordon() {
+    takeOut(node -> scheduler.cordon(now, node, "a fault"));
+  }
+
+  private void drain() {
+    takeOut(node -> scheduler.drain(now, node, "an upgrade", now + random.seconds(60)));
+  }
+
+  private void takeOut(Consumer<String> command) {
+    String node = random.oneOf(nodes);
+    isAccepted(() -> command.accept(node));
+    at(now + random.seconds(120), () -> isAccepted(() -> scheduler.resume(now, node)));
+  }
+
+  private void hold() {
+    amend(
+        job -> {
+          scheduler.setHold(now, job, true);
+          at(now + random.seconds(100), () -> isAccepted(() -> scheduler.setHold(now, job, false)));
         });
+  }
+
+  private void scale() {
+    scheduler.jobs().stream()
+        .filter(job -> job.spec().kind() == JobKind.SERVICE)
+        .findFirst()
+        .ifPresent(
+            job -> {
+              for (long at : List.of(now, now + random.seconds(10))) {
+                at(
+                    at,
+                    () ->
+                        isAccepted(
+                            () ->
+                                scheduler.scale(now, job.id(), random.oneOf(List.of(0, 1, 2, 4)))));
+              }
+            });
+  }
+
+  private void amend(LongConsumer command) {
+    if (!scheduler.jobs().isEmpty()) {
+      isAccepted(() -> command.accept(random.oneOf(scheduler.jobs()).id()));
+    }
   }
 
   private void cancel() {

@@ -2,12 +2,16 @@ package dev.allot.core.properties;
 
 import dev.allot.core.Millis;
 import dev.allot.core.job.Constraints;
+import dev.allot.core.job.Dependency;
+import dev.allot.core.job.JobKind;
 import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.OnLostNode;
 import dev.allot.core.job.Tier;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.quota.Policy;
 import dev.allot.core.quota.PreemptionSpec;
 import dev.allot.core.quota.Quantity;
+import dev.allot.core.quota.QueueAccess;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueSpec;
 import dev.allot.core.resource.Resources;
@@ -65,7 +69,10 @@ final class RandomInputs {
                 oneOf(List.of(Policy.FIFO, Policy.FIFO, Policy.FAIR, Policy.SHORT_FIRST)),
                 chance(0.1) ? seconds(300) : null,
                 null,
-                chance(0.3) ? settings() : PreemptionSpec.INHERIT));
+                chance(0.3) ? settings() : PreemptionSpec.INHERIT,
+                QueueAccess.INHERIT,
+                chance(0.03) ? Constraints.exactly(Map.of("rack", "r2")) : null,
+                chance(0.2) ? OnLostNode.REPLACE : null));
       }
     }
     long fairShareTimeout = oneOf(List.of(0L, 0L, 20 * Millis.SECOND, Millis.NEVER));
@@ -101,8 +108,10 @@ final class RandomInputs {
         chance(0.9) ? Map.of("rack", oneOf(List.of("r1", "r2"))) : Map.of());
   }
 
-  JobSpec job(String name) {
+  /** It may follow one of the {@code earlier} jobs. */
+  JobSpec job(String name, List<Long> earlier) {
     boolean gang = chance(0.25);
+    boolean service = !gang && chance(0.15);
     Map<String, Long> amounts =
         Map.of(
             "cpu",
@@ -120,15 +129,37 @@ final class RandomInputs {
         .same(gang && chance(0.3) ? "rack" : null)
         .tier(chance(0.15) ? Tier.PRODUCTION : chance(0.1) ? Tier.REVOCABLE : Tier.STANDARD)
         .priority(oneOf(List.of(0, 0, 0, 1, 2)))
-        .timeLimit(timeLimits && chance(0.7) ? seconds(200) : Millis.NEVER)
-        .constraints(Constraints.exactly(chance(0.15) ? Map.of("rack", "r1") : Map.of()))
+        .timeLimit(timeLimits && !service && chance(0.7) ? seconds(200) : Millis.NEVER)
+        .constraints(chance(0.25) ? constraints() : Constraints.NONE)
+        .kind(service ? JobKind.SERVICE : JobKind.BATCH)
+        .minAvailable(service && chance(0.5) ? 1 : null)
+        .maxRunning(!gang && !service && chance(0.1) ? random.nextInt(1, 3) : 0)
+        .hold(chance(0.03))
+        .after(
+            !earlier.isEmpty() && chance(0.1)
+                ? List.of(new Dependency(oneOf(earlier), oneOf(List.of(Dependency.On.values()))))
+                : List.of())
         .retries(random.nextInt(3))
-        .requeue(chance(0.9))
+        .requeue(service || chance(0.9))
         .volumes(
             chance(0.15)
                 ? List.of(new VolumeUse(name + oneOf(List.of("", "-{task}")), 1))
                 : List.of())
         .build();
+  }
+
+  private Constraints constraints() {
+    Constraints.Rule one = new Constraints.Rule(List.of(), List.of(), 1);
+    Constraints.Rule two = new Constraints.Rule(List.of(), List.of(), 2);
+    return new Constraints(
+        oneOf(
+            List.of(
+                Map.of("rack", Constraints.Rule.anyOf(List.of("r1"))),
+                Map.of("node", Constraints.Rule.anyOf(List.of("n0", "n2"))),
+                Map.of("rack", new Constraints.Rule(List.of(), List.of("r2"), 0)),
+                Map.of("rack", one),
+                Map.of("node", one),
+                Map.of("node", one, "rack", two))));
   }
 
   private Map<String, Quantity> quantities(int least, int spread) {

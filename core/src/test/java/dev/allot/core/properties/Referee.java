@@ -1,12 +1,16 @@
 package dev.allot.core.properties;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.core.Millis;
 import dev.allot.core.Scheduler;
 import dev.allot.core.event.Event;
 import dev.allot.core.event.Reason;
 import dev.allot.core.explain.Blocker;
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.JobKind;
+import dev.allot.core.job.JobSpec;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.properties.Model.Run;
 import dev.allot.core.properties.Model.Work;
@@ -36,7 +40,7 @@ final class Referee implements RandomCluster.Watcher {
     boolean alone = false;
     for (int i = 0; i < events.size(); i++) {
       Event event = events.get(i);
-      model.now = event.at();
+      model.advanceTo(event.at());
       List<Event> rest = events.subList(i, events.size());
       if (event instanceof Event.Planned plan) {
         if (i >= seriesEnd) {
@@ -63,6 +67,8 @@ final class Referee implements RandomCluster.Watcher {
             alone);
       } else if (event instanceof Event.Started started) {
         checkGangStartsWhole(started, rest);
+      } else if (event instanceof Event.Evicted eviction && eviction.reason() == Reason.DRAIN) {
+        checkDrain(model.runs.get(eviction.attempt()));
       }
       model.apply(event);
       if (event instanceof Event.Started started) {
@@ -75,7 +81,13 @@ final class Referee implements RandomCluster.Watcher {
   /** Once the scheduler has nothing more to do, no waiting task may have a plan. */
   @Override
   public void settled(Scheduler scheduler, long now) {
-    model.now = now;
+    model.advanceTo(now);
+    assertThat(model.runs.values())
+        .as("attempts that outstay a drain")
+        .allMatch(run -> run.stopping || model.drainBy.getOrDefault(run.node, Millis.NEVER) > now);
+    assertThat(model.runs.values())
+        .as("services on lost nodes")
+        .noneMatch(run -> model.lost.contains(run.node) && run.job.spec.kind() == JobKind.SERVICE);
     for (Work job : model.jobs.values()) {
       job.readySince.entrySet().stream()
           .filter(task -> task.getValue() <= now && !job.isRevocable())
@@ -95,6 +107,21 @@ final class Referee implements RandomCluster.Watcher {
                   }
                 }
               });
+    }
+  }
+
+  private void checkDrain(Run victim) {
+    reasonsSeen.merge(Reason.DRAIN, 1, Integer::sum);
+    JobSpec spec = victim.job.spec;
+    if (!spec.gang() && model.drainBy.get(victim.node) > model.now) {
+      assertThat(spec.kind()).isEqualTo(JobKind.SERVICE);
+      long healthy =
+          model.runsOf(victim.job).stream().filter(run -> run.healthy && !run.stopping).count();
+      assertThat(
+              !victim.healthy
+                  || healthy > requireNonNullElse(spec.minAvailable(), spec.count() - 1))
+          .as("min_available of %s", spec)
+          .isTrue();
     }
   }
 
@@ -125,7 +152,10 @@ final class Referee implements RandomCluster.Watcher {
     }
 
     assertThat(rules.hasBudget()).as("budget of %s", plan).isTrue();
-    assertThat(plan.nodes()).hasSize(claimant.width());
+    assertThat(plan.nodes())
+        .hasSize(claimant.width())
+        .allMatch(node -> model.admits(model.nodes.get(node), claimant))
+        .allMatch(node -> model.keepsSpread(claimant, node, plan.nodes()));
     assertThat(rules.isWithinLimits(1, gone)).as("limits after %s", plan).isTrue();
     plan.nodes()
         .forEach(
@@ -176,8 +206,14 @@ final class Referee implements RandomCluster.Watcher {
 
   private void checkNothingOvercommitted(Run started) {
     NodeSpec node = model.nodes.get(started.node);
-    assertThat(started.job.spec.constraints().unmetBy(node.labels())).isNull();
-    assertThat(model.unreachable).doesNotContain(started.node);
+    assertThat(model.admits(node, started.job)).as("%s admits %s", node, started.id).isTrue();
+    assertThat(model.keepsSpread(started.job, started.node, List.of()))
+        .as("spread of %s", started.id)
+        .isTrue();
+    assertThat(model.isOpen(started.job)).as("%s may start", started.id).isTrue();
+    if (started.job.spec.maxRunning() > 0) {
+      assertThat(model.runsOf(started.job)).hasSizeLessThanOrEqualTo(started.job.spec.maxRunning());
+    }
     assertThat(model.hasVolumes(started.node, started.job, started.id.task()))
         .as("volumes of %s", started.id)
         .isTrue();

@@ -7,6 +7,7 @@ import dev.allot.core.node.NodeSpec;
 import dev.allot.core.properties.Model.Run;
 import dev.allot.core.properties.Model.Work;
 import dev.allot.core.quota.PreemptionSettings;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,17 +95,21 @@ final class Rulebook {
 
   /** Whether so many tasks would fit anywhere, within every limit, with some attempts gone. */
   boolean fits(int tasks, Set<Run> gone) {
-    Map<String, Long> slotsByDomain = new HashMap<>();
+    Map<String, List<String>> byDomain = new HashMap<>();
+    int members = tasks * claimant.width();
     for (NodeSpec node : model.nodes.values()) {
       String domain = claimant.spec.same() == null ? "" : node.labels().get(claimant.spec.same());
-      if (domain != null
-          && !model.unreachable.contains(node.name())
-          && claimant.spec.constraints().unmetBy(node.labels()) == null) {
-        slotsByDomain.merge(domain, slots(node, gone), Long::sum);
+      if (domain != null && model.admits(node, claimant)) {
+        List<String> placed = byDomain.computeIfAbsent(domain, _ -> new ArrayList<>());
+        for (long slots = Math.min(members, slots(node, gone)); slots > 0; slots--) {
+          placed.add(node.name());
+          if (!model.keepsSpread(claimant, node.name(), placed)) {
+            placed.removeLast();
+          }
+        }
       }
     }
-    return slotsByDomain.values().stream()
-            .anyMatch(slots -> slots >= (long) tasks * claimant.width())
+    return byDomain.values().stream().anyMatch(placed -> placed.size() >= members)
         && isWithinLimits(tasks, gone);
   }
 

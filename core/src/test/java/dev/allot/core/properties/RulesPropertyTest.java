@@ -25,7 +25,7 @@ class RulesPropertyTest {
 
     // The inputs must reach what they are meant to test.
     assertThat(referees.stream().flatMap(referee -> referee.reasonsSeen.keySet().stream()))
-        .contains(Reason.PRIORITY, Reason.TIER, Reason.GUARANTEE, Reason.FAIR_SHARE);
+        .contains(Reason.PRIORITY, Reason.TIER, Reason.GUARANTEE, Reason.FAIR_SHARE, Reason.DRAIN);
     assertThat(referees.stream().mapToInt(referee -> referee.plansPriced).sum())
         .isGreaterThan(referees.size() / 2);
     assertThat(referees.stream().mapToInt(referee -> referee.waitsProved).sum())
