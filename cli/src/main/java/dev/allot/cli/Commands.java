@@ -6,7 +6,7 @@ import dev.allot.cli.cluster.EventsCommand;
 import dev.allot.cli.cluster.NodesCommand;
 import dev.allot.cli.cluster.PreemptionsCommand;
 import dev.allot.cli.cluster.QueuesCommand;
-import dev.allot.cli.cluster.TokenCommand;
+
 import dev.allot.cli.demo.DemoCommand;
 import dev.allot.cli.jobs.CancelCommand;
 import dev.allot.cli.jobs.ExecCommand;
@@ -53,8 +53,7 @@ final class Commands {
           "sim",
           "server",
           "agent",
-          "token",
-          "completion");
+          "user", "token", "whoami", "certificate", "completion");
 
   private Commands() {}
 
@@ -81,7 +80,7 @@ final class Commands {
       case "sim" -> new SimCommand();
       case "server" -> new ServerCommand();
       case "agent" -> new AgentCommand();
-      case "token" -> new TokenCommand();
+      case "user" -> new UserCommand(); case "whoami" -> new WhoamiCommand(); case "certificate" -> new CertificateCommand(); case "token" -> new TokenCommand();
       case "completion" -> new CompletionCommand();
       default ->
           throw Failure.badInput(

@@ -269,9 +269,7 @@ public final class Scheduler {
     }
   }
 
-  public void loseNode(long now, String name) {
-    removeNode(now, name);
-  }
+  
 
   /** Charges a new volume to its queue. The driver then finds it a node and makes it. */
   public void addVolume(long now, String name, String queue, long bytes) {

@@ -1,6 +1,5 @@
 package dev.allot.api.format;
 
-import static org.assertj.core.api.Assertions.within;
 
 import dev.allot.core.text.Suggestions;
 import java.math.BigDecimal;

@@ -3,7 +3,6 @@ package dev.allot.api.metrics;
 import static dev.allot.core.resource.Resources.CPU;
 import static dev.allot.core.resource.Resources.MEMORY;
 import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.allot.core.figures.Figures;
 import dev.allot.core.figures.QueueFigures;

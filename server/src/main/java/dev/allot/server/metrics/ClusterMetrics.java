@@ -60,9 +60,17 @@ record ClusterMetrics(Figures figures, List<NodeView> nodes) implements Metrics 
                 part.key() == NodeState.REACHABLE
                     ? part.of().reachableNodes()
                     : part.of().nodes() - part.of().reachableNodes());
+    cluster.gauge(
+        "nodes_cordoned",
+        "Nodes on which nothing new starts, draining ones too.",
+        Figures::cordonedNodes);
+    cluster.gauge(
+        "nodes_draining", "Nodes that are being drained, or have been.", Figures::drainingNodes);
+    cluster.gauge(
+        "nodes_lost", "Unreachable nodes that have been silent for too long.", Figures::lostNodes);
     cluster.counter("nodes_joined", "Nodes that have joined.", all -> (double) all.nodesJoined());
     cluster.counter(
-        "nodes_lost", "Nodes that were given up as dead.", all -> (double) all.nodesRemoved());
+        "nodes_removed", "Nodes that were removed.", all -> (double) all.nodesRemoved());
     cluster
         .by("result", EnumSet.allOf(PlanResult.class))
         .counter(
@@ -87,6 +95,10 @@ record ClusterMetrics(Figures figures, List<NodeView> nodes) implements Metrics 
         "node_reachable",
         "1 while the node's agent is connected.",
         node -> node.reachable() ? 1 : 0);
+    nodes.gauge(
+        "node_cordoned",
+        "1 while nothing new may start there.",
+        node -> node.condition().cordon() == null ? 0 : 1);
     ResourceRows<NodeView> amounts = nodes.byResource(node -> node.spec().resources().names());
     amounts.gauge("node_capacity", "The node's declared size.", node -> node.spec().resources());
     amounts.gauge("node_used", "What the node's tasks have been given.", NodeView::used);

@@ -24,6 +24,7 @@ final class QueueFamilies {
       QueueFigures.Waits.BOUNDS_MILLIS.stream().map(Exposition::seconds).toList();
 
   private enum TaskState {
+    DEFERRED,
     WAITING,
     HELD,
     RUNNING,
@@ -202,6 +203,7 @@ final class QueueFamilies {
 
   private static long tasks(QueueFigures.Gauges now, TaskState state) {
     return switch (state) {
+      case DEFERRED -> now.deferred().tasks();
       case WAITING -> now.waiting().tasks();
       case HELD -> now.held().tasks();
       case RUNNING -> now.running().tasks() - now.stopping().tasks();

@@ -95,6 +95,7 @@ components:
         state: {$ref: '#/components/schemas/JobState'}
         exit_code: {type: integer}
         detail: {type: string}
+        actor: {type: string, description: "The user, or token, whose request caused it."}
     PreemptionPage:
       type: object
       required: [preemptions]

@@ -182,7 +182,20 @@ components:
         tier: {$ref: '#/components/schemas/Tier'}
         priority: {type: integer, default: 0}
         time_limit: {$ref: '#/components/schemas/WrittenDuration'}
-        constraints: {type: object, additionalProperties: {type: string}}
+        constraints: {$ref: '#/components/schemas/Constraints'}
+        kind: {enum: [batch, service], default: batch}
+        min_available: {type: integer, minimum: 0}
+        after:
+          description: Ids of jobs. A bare list is of those that must succeed.
+          type: [object, array, string]
+          properties:
+            success: {type: array, items: {type: string}}
+            failure: {type: array, items: {type: string}}
+            either: {type: array, items: {type: string}}
+        max_running: {type: integer, minimum: 1}
+        hold: {type: boolean, default: false}
+        only: {type: array, items: {type: string}, examples: [[0-3, '7']]}
+        on_lost_node: {enum: [wait, replace]}
         volumes: {type: array, maxItems: 16, items: {$ref: '#/components/schemas/JobVolume'}}
         retries: {type: integer, minimum: 0, default: 0}
         retry_backoff: {$ref: '#/components/schemas/WrittenDuration'}
@@ -202,6 +215,16 @@ components:
             columns: {type: integer, default: 80}
             plain: {type: boolean, default: false}
             patience: {$ref: '#/components/schemas/WrittenDuration'}
+    Constraints:
+      description: By label, a value, a list of values, or a rule.
+      type: object
+      additionalProperties:
+        type: [string, array, object]
+        items: {type: string}
+        properties:
+          one_of: {type: [string, array], items: {type: string}}
+          not: {type: [string, array], items: {type: string}}
+          at_most: {type: integer, minimum: 1}
     Pty:
       type: object
       required: [rows, columns]

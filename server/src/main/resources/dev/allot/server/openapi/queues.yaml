@@ -71,6 +71,8 @@ components:
         policy: {$ref: '#/components/schemas/Policy'}
         usage_half_life: {$ref: '#/components/schemas/WrittenDuration'}
         defaults: {$ref: '#/components/schemas/WrittenAmounts'}
+        access: {$ref: '#/components/schemas/QueueAccess'}
+        on_lost_node: {enum: [wait, replace]}
     QueueEntry:
       type: object
       additionalProperties: false
@@ -82,6 +84,18 @@ components:
         policy: {$ref: '#/components/schemas/Policy'}
         usage_half_life: {$ref: '#/components/schemas/WrittenDuration'}
         defaults: {$ref: '#/components/schemas/WrittenAmounts'}
+        access: {$ref: '#/components/schemas/QueueAccess'}
+        on_lost_node: {enum: [wait, replace]}
+        dedicated_nodes: {$ref: '#/components/schemas/Constraints'}
+    QueueAccess:
+      description: Each list holds users' names, `group:NAME` or `everyone`.
+      type: object
+      additionalProperties: false
+      properties:
+        submit: {type: array, items: {type: string}}
+        administer: {type: array, items: {type: string}}
+        priority: {type: array, items: {type: string}}
+        production: {type: array, items: {type: string}}
     Limit:
       description: Cores, devices and bytes. A resource that is absent is unlimited.
       type: object
