@@ -1,13 +1,17 @@
 package dev.allot.cli;
 
 import dev.allot.api.format.Texts;
+import dev.allot.cli.access.TokenCommand;
+import dev.allot.cli.access.UserCommand;
+import dev.allot.cli.access.WhoamiCommand;
 import dev.allot.cli.cluster.ApplyCommand;
 import dev.allot.cli.cluster.EventsCommand;
 import dev.allot.cli.cluster.NodesCommand;
 import dev.allot.cli.cluster.PreemptionsCommand;
 import dev.allot.cli.cluster.QueuesCommand;
-
+import dev.allot.cli.connect.CertificateCommand;
 import dev.allot.cli.demo.DemoCommand;
+import dev.allot.cli.imports.ImportCommand;
 import dev.allot.cli.jobs.CancelCommand;
 import dev.allot.cli.jobs.ExecCommand;
 import dev.allot.cli.jobs.JobsCommand;
@@ -50,10 +54,15 @@ final class Commands {
           "volume",
           "operations",
           "apply",
+          "import",
           "sim",
           "server",
           "agent",
-          "user", "token", "whoami", "certificate", "completion");
+          "user",
+          "token",
+          "whoami",
+          "certificate",
+          "completion");
 
   private Commands() {}
 
@@ -77,10 +86,14 @@ final class Commands {
       case "volume" -> new VolumeCommand();
       case "operations" -> new OperationsCommand();
       case "apply" -> new ApplyCommand();
+      case "import" -> new ImportCommand();
       case "sim" -> new SimCommand();
       case "server" -> new ServerCommand();
       case "agent" -> new AgentCommand();
-      case "user" -> new UserCommand(); case "whoami" -> new WhoamiCommand(); case "certificate" -> new CertificateCommand(); case "token" -> new TokenCommand();
+      case "user" -> new UserCommand();
+      case "whoami" -> new WhoamiCommand();
+      case "certificate" -> new CertificateCommand();
+      case "token" -> new TokenCommand();
       case "completion" -> new CompletionCommand();
       default ->
           throw Failure.badInput(

@@ -269,8 +269,6 @@ public final class Scheduler {
     }
   }
 
-  
-
   /** Charges a new volume to its queue. The driver then finds it a node and makes it. */
   public void addVolume(long now, String name, String queue, long bytes) {
     cluster.advanceTo(now);

@@ -1,6 +1,5 @@
 package dev.allot.api.format;
 
-
 import dev.allot.core.text.Suggestions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
