@@ -8,6 +8,7 @@ import dev.allot.agent.supervisor.Request;
 import dev.allot.agent.supervisor.Tally;
 import dev.allot.agent.supervisor.Workspace;
 import dev.allot.api.client.Endpoint;
+import dev.allot.api.format.Texts;
 import dev.allot.api.metrics.Metrics;
 import dev.allot.core.Millis;
 import dev.allot.core.resource.Resources;
@@ -42,6 +43,7 @@ public final class Agent implements AutoCloseable {
   private final DataDirectory data;
   private final SupervisorProcess supervisorProcess;
   private final Storage storage;
+  private final Health health;
 
   private final CompletableFuture<Void> joined = new CompletableFuture<>();
   private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -52,6 +54,7 @@ public final class Agent implements AutoCloseable {
   private Agent(AgentConfig config, DataDirectory data) throws IOException {
     this.config = config;
     this.data = data;
+    health = new Health(config.health(), config.gpus());
     supervisorProcess = new SupervisorProcess(data);
     supervisor = openSupervisor();
     // Only now is it certain that no other agent has the directory.
@@ -75,6 +78,7 @@ public final class Agent implements AutoCloseable {
     Thread.ofPlatform().daemon().start(() -> Dialer.plainClient().shutdownNow());
     Agent agent = new Agent(config, DataDirectory.claim(config.data()));
     Thread.ofPlatform().name("janitor").daemon().start(agent::keepTidy);
+    Thread.ofPlatform().name("health").daemon().start(agent::watchHealth);
     return agent;
   }
 
@@ -133,6 +137,7 @@ public final class Agent implements AutoCloseable {
   }
 
   private void stayJoined(Endpoint endpoint) {
+    health.awaitFirstCheck();
     try (Dialer dialer = new Dialer(endpoint)) {
       while (!closed.isDone()) {
         Futures.completes(closed, attend(dialer));
@@ -151,6 +156,11 @@ public final class Agent implements AutoCloseable {
       return dialer.moveOn(e, false);
     }
     Throwable why = next.run(dialer);
+    if (why instanceof Session.Removed) {
+      // It stays, since a service manager would restart it, and so bring the node back.
+      LOG.warn("{}", why.getMessage());
+      return Millis.NEVER;
+    }
     long pauseMillis = dialer.moveOn(why, next.hasJoined());
     boolean fatal =
         why instanceof Session.Refused
@@ -167,7 +177,7 @@ public final class Agent implements AutoCloseable {
       supervisor.close();
       supervisor = openSupervisor();
     }
-    Session next = new Session(config, data, supervisor, storage, () -> welcomed(server));
+    Session next = new Session(config, data, supervisor, storage, health, () -> welcomed(server));
     session = next;
     if (closed.isDone() || supervisor.broken().isDone()) {
       endSession("the supervisor is gone");
@@ -207,6 +217,18 @@ public final class Agent implements AutoCloseable {
     if (!closed.isDone() && !text.equals(complaints.put(server, text))) {
       LOG.warn("{}; trying again", text);
     }
+  }
+
+  private void watchHealth() {
+    health.watch(
+        closed,
+        fault -> {
+          LOG.warn("The node is unfit: {}", Texts.printable(fault));
+          Session present = session;
+          if (present != null) {
+            present.reportUnfit(fault);
+          }
+        });
   }
 
   private void keepTidy() {

@@ -23,11 +23,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param offered those that tasks may be given; the scheduler names one by its place here
  * @param minors the minor numbers of all the machine's devices
+ * @param program the {@code nvidia-smi} that found them
  */
-public record Gpus(List<Device> offered, List<Integer> minors) {
+public record Gpus(List<Device> offered, List<Integer> minors, String program) {
   public static final String MODEL_LABEL = "gpu_model";
   public static final String VISIBLE = "CUDA_VISIBLE_DEVICES";
-  public static final Gpus NONE = new Gpus(List.of(), List.of());
+  public static final Gpus NONE = new Gpus(List.of(), List.of(), "");
 
   /** The driver has so many minor numbers for them. */
   public static final int MOST = 254;
@@ -58,7 +59,8 @@ public record Gpus(List<Device> offered, List<Integer> minors) {
     }
     return new Gpus(
         found.stream().filter(device -> visible == null || isNamed(device, visible)).toList(),
-        found.stream().map(Device::minor).toList());
+        found.stream().map(Device::minor).toList(),
+        program);
   }
 
   /**
@@ -69,11 +71,12 @@ public record Gpus(List<Device> offered, List<Integer> minors) {
   public Gpus declared(int count) throws IOException {
     if (minors.isEmpty()) {
       List<Integer> numbers = IntStream.range(0, count).boxed().toList();
-      return new Gpus(numbers.stream().map(n -> new Device(n, n, null, null)).toList(), numbers);
+      return new Gpus(
+          numbers.stream().map(n -> new Device(n, n, null, null)).toList(), numbers, program);
     } else if (count > offered.size()) {
       throw new IOException(count + " GPUs are declared, but the agent finds " + offered.size());
     }
-    return new Gpus(offered.subList(0, count), minors);
+    return new Gpus(offered.subList(0, count), minors, program);
   }
 
   /** The label's value, such as {@code NVIDIA-L4}, if all are of one known model. */
@@ -98,6 +101,22 @@ public record Gpus(List<Device> offered, List<Integer> minors) {
               return device.uuid() != null ? device.uuid() : Integer.toString(number);
             })
         .collect(Collectors.joining(","));
+  }
+
+  /** Looks again, and says which of those on offer are gone. Declared ones cannot be checked. */
+  Optional<String> fault() {
+    if (offered.stream().allMatch(device -> device.uuid() == null)) {
+      return Optional.empty();
+    }
+    try {
+      var present = discover(program, null).offered().stream().map(Device::uuid).toList();
+      return offered.stream()
+          .filter(device -> !present.contains(device.uuid()))
+          .map(device -> "GPU %d (%s) is missing".formatted(device.index(), device.uuid()))
+          .reduce((some, more) -> some + "; " + more);
+    } catch (IOException e) {
+      return Optional.of("the GPUs cannot be found: " + e.getMessage());
+    }
   }
 
   /** The minor numbers of all the other devices. */

@@ -17,6 +17,7 @@ import dev.allot.api.agent.Protocol;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
 import dev.allot.api.isolation.Isolation;
+import dev.allot.core.job.AttemptId;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Resources;
 import java.io.IOException;
@@ -37,12 +38,20 @@ final class Session {
     }
   }
 
+  /** An operator has taken the node out of the cluster. */
+  static final class Removed extends IOException {
+    Removed() {
+      super("the node was removed from the cluster; restart its agent to join again");
+    }
+  }
+
   private static final long WELCOME_MILLIS = 30_000;
 
   private final AgentConfig config;
   private final DataDirectory data;
   private final SupervisorLink supervisor;
   private final Storage storage;
+  private final Health health;
   private final Runnable onJoined;
   private final LogReader logs;
   private final TaskTerms terms;
@@ -53,6 +62,9 @@ final class Session {
   /** The open requests for logs; the supervisor may still answer those of an earlier session. */
   private final Set<Long> reads = ConcurrentHashMap.newKeySet();
 
+  /** The attempts that may be services', and whose launch the server has yet to hear of. */
+  private final Set<AttemptId> awaited = ConcurrentHashMap.newKeySet();
+
   private volatile @Nullable Membership membership;
   private volatile boolean deniesDevices;
   private volatile Resources lendable = Resources.NONE;
@@ -62,11 +74,13 @@ final class Session {
       DataDirectory data,
       SupervisorLink supervisor,
       Storage storage,
+      Health health,
       Runnable onJoined) {
     this.config = config;
     this.data = data;
     this.supervisor = supervisor;
     this.storage = storage;
+    this.health = health;
     this.onJoined = onJoined;
     logs = new LogReader(data);
     terms = new TaskTerms(config, data);
@@ -111,6 +125,12 @@ final class Session {
     return hasJoined() && !ended.isDone();
   }
 
+  void reportUnfit(String reason) {
+    if (isConnected()) {
+      server.send(List.of(new ToServer.Unfit(reason)));
+    }
+  }
+
   /** Once this returns, nothing more from this server reaches the supervisor. */
   synchronized void end(Throwable why) {
     ended.complete(why);
@@ -119,6 +139,7 @@ final class Session {
   private void greet(Report.Snapshot snapshot, String address) {
     Membership known = snapshot.membership();
     membership = known;
+    awaited.addAll(snapshot.attempts());
     storage.releaseAllBut(snapshot.attempts());
     deniesDevices = Account.isRoot() && snapshot.isolation() != Isolation.WATCHED;
     NodeSpec node = config.node();
@@ -132,9 +153,11 @@ final class Session {
                 new NodeSpec(node.name(), node.resources(), node.labels(), onlyUser),
                 snapshot.isolation(),
                 known.identity(),
+                known.secret(),
                 cluster,
                 address,
-                snapshot.attempts())));
+                snapshot.attempts(),
+                health.fault())));
   }
 
   private synchronized void fromServer(List<ToAgent> messages) {
@@ -143,7 +166,10 @@ final class Session {
       if (ended.isDone()) {
         return;
       } else if (message instanceof ToAgent.Refused refused) {
+        stopReplaced(refused);
         end(new Refused(refused.reason()));
+      } else if (message instanceof ToAgent.Removed) {
+        end(new Removed());
       } else if (message instanceof ToAgent.Welcome welcome) {
         welcome(welcome);
       } else if (hasJoined()) {
@@ -153,13 +179,21 @@ final class Session {
     supervisor.send(requests);
   }
 
+  private void stopReplaced(ToAgent.Refused refused) {
+    Membership known = membership;
+    if (known != null && known.obeys(refused.epoch())) {
+      supervisor.send(
+          refused.replaced().stream().<Request>map(it -> new Request.Stop(it, 0)).toList());
+    }
+  }
+
   private void welcome(ToAgent.Welcome welcome) {
     Membership known = membership;
     if (known == null) {
       end(new IOException("the server spoke before the agent's hello"));
     } else if (!known.cluster().isEmpty() && !known.cluster().equals(welcome.cluster())) {
       end(new Refused(data.root() + " belongs to another cluster; use a new data directory"));
-    } else if (welcome.epoch() < known.epoch()) {
+    } else if (!known.obeys(welcome.epoch())) {
       end(new Refused("the server's epoch is older than one that this agent has already seen"));
     } else {
       heartbeatMillis.complete(welcome.heartbeatMillis());
@@ -192,7 +226,7 @@ final class Session {
         storage.handle(request);
         yield null;
       }
-      case ToAgent.Welcome _, ToAgent.Refused _, ToAgent.Heartbeat _ -> null;
+      case ToAgent.Welcome _, ToAgent.Refused _, ToAgent.Removed _, ToAgent.Heartbeat _ -> null;
     };
   }
 
@@ -216,6 +250,9 @@ final class Session {
   }
 
   private Request start(ToAgent.Run run, Terms decided) {
+    if (run.service()) {
+      awaited.add(run.attempt());
+    }
     Launch launch = run.launch();
     String gpus =
         decided.refusal().isEmpty() ? config.gpus().visible(run.grant().gpus(), deniesDevices) : "";
@@ -249,6 +286,7 @@ final class Session {
     for (Report report : reports) {
       if (report instanceof Report.Ended it) {
         storage.release(it.attempt());
+        awaited.remove(it.attempt());
       }
     }
     if (!hasJoined() || ended.isDone()) {
@@ -257,6 +295,12 @@ final class Session {
     List<ToServer> messages = new ArrayList<>();
     for (Report report : reports) {
       switch (report) {
+        case Report.Launched it -> {
+          if (awaited.remove(it.attempt())) {
+            messages.add(new ToServer.Launched(it.attempt()));
+          }
+        }
+        case Report.Unfit it -> messages.add(new ToServer.Unfit(it.reason()));
         case Report.PortChosen it -> messages.add(new ToServer.MasterPort(it.attempt(), it.port()));
         case Report.Checkpointed it ->
             messages.add(new ToServer.Checkpointed(it.attempt(), it.savedAt()));

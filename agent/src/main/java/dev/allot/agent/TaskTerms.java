@@ -39,6 +39,11 @@ final class TaskTerms {
         throw new IOException("a GPU that it was given is no longer on the node");
       }
       Account account = grant.user().equals(owner()) ? null : find(grant.user());
+      if (!grant.root() && (account == null ? Account.isRoot() : account.uid() == 0)) {
+        throw new IOException(
+            "cannot run as %1$s, which has uid 0: an admin grants that with 'allot user set %1$s --root'"
+                .formatted(Texts.printable(grant.user())));
+      }
       return new Terms(
           account,
           account == null ? data.workspace() : Workspace.of(config.workDirectory(), node, account),

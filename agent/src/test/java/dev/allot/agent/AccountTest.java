@@ -78,7 +78,7 @@ class AccountTest extends SharedNodeTest {
   }
 
   private AttemptId run(String user, Launch launch) {
-    var grant = new ToAgent.Grant(user, TestNode.size(100, 64), false, List.of());
+    var grant = new ToAgent.Grant(user, false, TestNode.size(100, 64), false, List.of());
     return node.run(node.nextAttempt(), grant, launch);
   }
 

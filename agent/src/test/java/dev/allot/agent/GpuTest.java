@@ -80,7 +80,7 @@ class GpuTest extends SharedNodeTest {
   }
 
   private AttemptId run(List<Integer> gpus, String script) {
-    var grant = new ToAgent.Grant(TaskTerms.owner(), TestNode.size(100, 64), false, gpus);
+    var grant = new ToAgent.Grant(TaskTerms.owner(), true, TestNode.size(100, 64), false, gpus);
     List<String> command = List.of("sh", "-c", script);
     var wish = Map.of(Gpus.VISIBLE, "0,1,2");
     return node.run(

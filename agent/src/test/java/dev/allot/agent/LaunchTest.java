@@ -153,7 +153,8 @@ class LaunchTest extends SharedNodeTest {
             "echo $RANK $WORLD_SIZE $LOCAL_RANK $LOCAL_WORLD_SIZE $MASTER_ADDR $MASTER_PORT"
                 + " $ALLOT_GANG_ADDRESSES");
     node.server.send(
-        new ToAgent.Run(attempt, "name", "queue", 3, TestNode.SMALL, launch, gang, List.of()));
+        new ToAgent.Run(
+            attempt, "name", "queue", 3, false, TestNode.SMALL, launch, gang, List.of()));
     return attempt;
   }
 

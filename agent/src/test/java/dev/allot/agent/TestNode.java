@@ -62,7 +62,7 @@ final class TestNode implements AutoCloseable {
   }
 
   static ToAgent.Grant grant(long cpu, long mebibytes, boolean revocable) {
-    return new ToAgent.Grant(TaskTerms.owner(), size(cpu, mebibytes), revocable, List.of());
+    return new ToAgent.Grant(TaskTerms.owner(), true, size(cpu, mebibytes), revocable, List.of());
   }
 
   /** Shell text that fills so much memory, then writes the file {@code name}, and holds on. */
@@ -167,7 +167,8 @@ final class TestNode implements AutoCloseable {
   }
 
   AttemptId run(AttemptId attempt, ToAgent.Grant grant, Launch launch) {
-    server.send(new ToAgent.Run(attempt, "name", "queue", 1, grant, launch, null, List.of()));
+    server.send(
+        new ToAgent.Run(attempt, "name", "queue", 1, false, grant, launch, null, List.of()));
     return attempt;
   }
 

@@ -125,10 +125,10 @@ class VolumeTest {
         List.of(
             operator.create("a", Form.FILESYSTEM, "v"), operator.create("b", Form.BLOCK, "raw"));
     AttemptId attempt = node.nextAttempt();
-    var guest = new ToAgent.Grant("nobody", TestNode.SMALL.resources(), false, List.of());
+    var guest = new ToAgent.Grant("nobody", false, TestNode.SMALL.resources(), false, List.of());
     Launch launch = Launch.of(List.of("sh", "-c", "echo > raw && echo > v/f && stat -c %U v/f"));
 
-    node.server.send(new ToAgent.Run(attempt, "name", "q", 1, guest, launch, null, mounts));
+    node.server.send(new ToAgent.Run(attempt, "name", "q", 1, false, guest, launch, null, mounts));
 
     assertThat(node.log(attempt)).isEqualTo("nobody\n");
   }
@@ -182,7 +182,8 @@ class VolumeTest {
   private AttemptId run(Launch launch, ToAgent.Mount... mounts) {
     AttemptId attempt = node.nextAttempt();
     node.server.send(
-        new ToAgent.Run(attempt, "name", "q", 1, TestNode.SMALL, launch, null, List.of(mounts)));
+        new ToAgent.Run(
+            attempt, "name", "q", 1, false, TestNode.SMALL, launch, null, List.of(mounts)));
     return attempt;
   }
 

@@ -34,18 +34,11 @@ class AgentsTest extends ServerFixture {
         FakeAgent.hello("a", 3, "identity of a", null, attempts.get(0), attempts.get(2), stray));
     agent.expect(ToAgent.Welcome.class);
 
-    assertThat(
-            List.of(
-                agent.expect(ToAgent.class),
-                agent.expect(ToAgent.class),
-                agent.expect(ToAgent.class)))
-        .anyMatch(
-            message -> message instanceof ToAgent.Run run && run.attempt().equals(attempts.get(1)))
-        .anyMatch(
-            message ->
-                message instanceof ToAgent.Stop stop && stop.attempt().equals(attempts.get(2)))
-        .contains(new ToAgent.Stop(stray, 0));
+    assertThat(agent.expect(ToAgent.Stop.class).attempt()).isEqualTo(attempts.get(2));
+    assertThat(agent.expect(ToAgent.Stop.class)).isEqualTo(new ToAgent.Stop(stray, 0));
     agent.exit(stray, 0, true);
+    assertThat(agent.expectRun()).isEqualTo(attempts.get(1));
+    assertThat(agent.expect(ToAgent.Stop.class).attempt()).isEqualTo(attempts.get(2));
     agent.exit(attempts.get(0), 7, false);
     agent.exit(attempts.get(0), 8, false);
     agent.expectNothing();
@@ -101,7 +94,9 @@ class AgentsTest extends ServerFixture {
     assertThat(refusalOf(FakeAgent.hello("b", 1, "b", "elsewhere", attempt), exit))
         .contains("another cluster");
     assertThat(
-            refusalOf(new ToServer.Hello(99, node, Isolation.WATCHED, "b", null, "b", List.of())))
+            refusalOf(
+                new ToServer.Hello(
+                    99, node, Isolation.WATCHED, "b", "b", null, "b", List.of(), null)))
         .contains("version 99");
     assertThat(refusalOf(FakeAgent.hello("b\n", 1, "b", null))).contains("name");
     assertThat(refusalOf(exit)).contains("hello");

@@ -45,9 +45,11 @@ final class FakeAgent implements WebSocket.Listener {
         spec,
         Isolation.CGROUP_V2,
         identity,
+        "secret",
         cluster,
         node + ".example",
-        List.of(attempts));
+        List.of(attempts),
+        null);
   }
 
   synchronized void send(ToServer... messages) {

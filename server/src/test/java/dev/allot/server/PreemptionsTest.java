@@ -97,9 +97,7 @@ class PreemptionsTest extends ServerFixture {
     assertThat(api.preemptions("reason=qos&queue=guest&job=2"))
         .singleElement()
         .extracting(
-            Preemption::claimant,
-            Preemption::measurement,
-            entry -> entry.victims().getFirst().outcome())
+            Preemption::claimant, Preemption::cause, entry -> entry.victims().getFirst().outcome())
         .containsExactly(null, "tasks used 1Gi of 1Gi", Outcome.PREEMPTED);
     assertThat(sums(""))
         .extracting(PreemptionSums.QueueSum::suffered, PreemptionSums.QueueSum::caused)

@@ -95,7 +95,7 @@ class WebClusterTest extends WebFixture {
   void anEvictionHasAMeasurementInPlaceOfAClaimant() {
     String ledger =
         """
-        "preemptions": [{"plan": "7", "at": 100, "measurement": "memory use was 97%", "standings": [],
+        "preemptions": [{"plan": "7", "at": 100, "cause": "memory use was 97%", "standings": [],
           "victims": [{"job": "1", "name": "borrower", "queue": "guest", "task": 0, "node": "a",
             "reason": "qos", "resources": {"cpu": 1}, "outcome": "preempted", "ended_at": 100,
             "lost": {"cpu": 30}}]}]

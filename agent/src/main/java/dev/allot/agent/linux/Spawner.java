@@ -47,14 +47,29 @@ public final class Spawner {
     public static final int NOT_FOUND = 127;
 
     private final int code;
+    private final boolean nodesFault;
 
-    public Failure(int code, String message) {
+    private Failure(int code, String message, boolean nodesFault) {
       super(message, null, false, false);
       this.code = code;
+      this.nodesFault = nodesFault;
+    }
+
+    public Failure(int code, String message) {
+      this(code, message, false);
     }
 
     public Failure(String what, int errno) {
       this(CANNOT_RUN, what + ": " + Libc.describe(errno));
+    }
+
+    /** For a failure that nothing in the job can have caused, and that any other would meet too. */
+    public static Failure ofNode(String message) {
+      return new Failure(CANNOT_RUN, message, true);
+    }
+
+    public boolean isNodesFault() {
+      return nodesFault;
     }
 
     public int code() {
@@ -87,6 +102,8 @@ public final class Spawner {
     Prelude.Refused refused = prelude.refused();
     if (refused != null && !refused.purpose().equals(Prelude.EXEC)) {
       throw new Failure("cannot " + refused.purpose(), refused.errno());
+    } else if (refused == null && result < 0 && setting.mounts().isEmpty()) {
+      throw Failure.ofNode("cannot make a process: " + Libc.describe(-result));
     } else if (result == -Libc.ENOENT) {
       throw new Failure(
           Failure.NOT_FOUND,

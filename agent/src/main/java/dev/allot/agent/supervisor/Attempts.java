@@ -13,7 +13,6 @@ import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,14 +20,18 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes each attempt from the request to start it until its exit is acknowledged. It is in the
- * journal before it is launched, and afterwards its log file keeps it from being launched again.
+ * Launches and ends attempts as {@link Convergence} decides, with all that they have on the node.
+ * An attempt's log file is the trace that keeps it from being launched again.
  */
-final class Attempts {
+final class Attempts implements Convergence.Runner {
+  /** So many launches in a row that fail by the node's fault make it unfit. */
+  private static final int MOST_FAULTS = 3;
+
   private final DataDirectory data;
   private final Journal journal;
   private final EventLoop loop;
   private final Consumer<Report> reports;
+  private final Convergence convergence;
   private final Tasks tasks;
   private final Enclosures enclosures;
   private final Monitor monitor;
@@ -40,11 +43,10 @@ final class Attempts {
   private final Containers containers;
   private final String boot = ProcessInfo.bootId();
 
-  /** Those that wait for the journal to reach the disk. */
-  private final Map<AttemptId, Request.Start> unlaunched = new LinkedHashMap<>();
-
   /** Of those that were launched and have not ended. */
   private final Map<AttemptId, Workspace> workspaces = new HashMap<>();
+
+  private int faults;
 
   Attempts(
       DataDirectory data,
@@ -57,6 +59,7 @@ final class Attempts {
     this.journal = journal;
     this.loop = loop;
     this.reports = reports;
+    convergence = new Convergence(journal, this, reports);
     enclosures = new Enclosures(data, journal.membership(), loop);
     tasks = new Tasks(loop, enclosures, this::gone);
     checkpoints = new Checkpoints(data, loop, files, reports);
@@ -78,26 +81,19 @@ final class Attempts {
       case Request.Describe _ -> describe();
       case Request.Configure settings -> configure(settings);
       case Request.Joined joined -> join(joined);
-      case Request.Start start -> admit(start);
-      case Request.Stop stop -> stop(stop);
+      case Request.Start start -> convergence.start(start);
+      case Request.Stop stop -> convergence.stop(stop);
       case Request.Forget forget -> forget(forget.attempt());
       case Request.AwaitLog await -> awaitLog(await);
       case Request.CallTerminal call -> terminals.handle(call);
     }
   }
 
-  /** Writes the journal and launches what waited for that, with one sync for all of them. */
   void commit() throws IOException {
-    if (!unlaunched.isEmpty()) {
-      journal.sync();
+    if (convergence.hasUnlaunched()) {
       makeDirectories();
-      for (Request.Start start : List.copyOf(unlaunched.values())) {
-        data.log(start.attempt()).toFile().createNewFile();
-        unlaunched.remove(start.attempt());
-        launch(start);
-      }
     }
-    journal.flush();
+    convergence.commit();
   }
 
   void killAll() {
@@ -121,36 +117,39 @@ final class Attempts {
   }
 
   private void describe() {
-    List<AttemptId> attempts = journal.entries().stream().map(Entry::attempt).toList();
     reports.accept(
         new Report.Snapshot(
-            journal.membership(), attempts, Tally.of(journal, tasks), enclosures.isolation()));
+            journal.membership(),
+            convergence.attempts(),
+            Tally.of(journal, tasks),
+            enclosures.isolation()));
   }
 
   private void join(Request.Joined joined) {
     followers.clear();
-    journal.join(joined.cluster(), joined.epoch());
     monitor.reportAgain();
-    journal.entries().forEach(this::report);
+    convergence.join(joined);
   }
 
-  private void admit(Request.Start start) {
-    AttemptId attempt = start.attempt();
-    Entry known = journal.get(attempt);
-    if (known != null) {
-      report(known);
-    } else if (data.log(attempt).toFile().exists()) {
-      end(attempt, vanished(false, "it was run here before, and is not run again"), null, null);
-    } else {
-      int port = start.choosePort() ? MasterPorts.choose(journal.entries()) : 0;
-      journal.put(Entry.of(attempt, start.resources(), start.terms().revocable(), port));
-      unlaunched.put(attempt, start);
-    }
+  @Override
+  public void markAsRun(AttemptId attempt) throws IOException {
+    data.log(attempt).toFile().createNewFile();
   }
 
-  private void launch(Request.Start start) {
+  @Override
+  public boolean hasRun(AttemptId attempt) {
+    return data.log(attempt).toFile().exists();
+  }
+
+  @Override
+  public int choosePort() {
+    return MasterPorts.choose(journal.entries());
+  }
+
+  @Override
+  public void launch(Request.Start start) {
     AttemptId attempt = start.attempt();
-    Entry entry = entry(attempt);
+    Entry entry = convergence.entry(attempt);
     LogWriter log = new LogWriter(data, attempt);
     Output output = new Output(loop, log, start.attached(), () -> followers.wake(attempt));
     try {
@@ -171,14 +170,19 @@ final class Attempts {
       journal.put(entry.spawned(leader.pid(), Entry.birth(boot, leader.born())));
       checkpoints.watch(attempt, start.terms().workspace());
       monitor.launched(task);
-      reportPort(entry);
+      faults = 0;
       if (log.end() > 0) {
         followers.wake(attempt);
       }
     } catch (Spawner.Failure failure) {
       String why = String.valueOf(failure.getMessage());
       log.note(why);
-      end(attempt, new Exit(failure.code(), false, System.currentTimeMillis(), why), output, null);
+      if (failure.isNodesFault() && ++faults >= MOST_FAULTS) {
+        reports.accept(new Report.Unfit(faults + " launches in a row failed: " + why));
+      }
+      // Without a code it is lost, and its job pays no retry for the node's fault.
+      Integer code = failure.isNodesFault() ? null : failure.code();
+      end(attempt, new Exit(code, false, System.currentTimeMillis(), why), output, null);
     }
   }
 
@@ -212,8 +216,7 @@ final class Attempts {
           ? workspace.makeScratch(start.attempt(), account).toString()
           : start.directory();
     } catch (IOException e) {
-      throw new Spawner.Failure(
-          Spawner.Failure.CANNOT_RUN, "cannot make the scratch directory " + e.getMessage());
+      throw Spawner.Failure.ofNode("cannot make the scratch directory " + e.getMessage());
     }
   }
 
@@ -222,22 +225,25 @@ final class Attempts {
         - Math.max(task.startedAt(), checkpoints.last(task.attempt()));
   }
 
-  private void stop(Request.Stop stop) {
-    AttemptId attempt = stop.attempt();
-    Entry known = journal.get(attempt);
-    if (unlaunched.remove(attempt) != null || known == null) {
-      end(attempt, vanished(true, "stopped before it was launched"), null, null);
-    } else if (known.exit() != null) {
-      report(known);
-    } else {
-      tasks.stop(attempt, stop.graceMillis());
-    }
+  @Override
+  public void stop(AttemptId attempt, long graceMillis) {
+    tasks.stop(attempt, graceMillis);
+  }
+
+  @Override
+  public void endVanished(AttemptId attempt, boolean afterSignal, String why) {
+    end(attempt, new Exit(null, afterSignal, System.currentTimeMillis(), why), null, null);
+  }
+
+  @Override
+  public long lastCheckpoint(AttemptId attempt) {
+    return checkpoints.last(attempt);
   }
 
   private void lose(Entry entry) {
     boolean rebooted = !entry.birth().isEmpty() && !entry.birth().startsWith(boot);
     String why = rebooted ? "its node was restarted" : "the supervisor on its node was killed";
-    end(entry.attempt(), vanished(false, why), null, null);
+    endVanished(entry.attempt(), false, why);
   }
 
   private void gone(Task task) {
@@ -261,10 +267,8 @@ final class Attempts {
     containers.remove(attempt);
     startRetention(attempt, exit.endedAt());
     Exit full = new Exit(exit.code(), exit.afterSignal(), exit.endedAt(), detail, exit.eviction());
-    Entry entry = entry(attempt).ended(checkpoints.finish(attempt), full, usage);
-    journal.put(entry);
+    convergence.ended(attempt, checkpoints.finish(attempt), full, usage);
     followers.wake(attempt);
-    report(entry);
   }
 
   /** Clean-up counts from the modification times. An empty scratch directory goes at once. */
@@ -285,12 +289,9 @@ final class Attempts {
   }
 
   private void forget(AttemptId attempt) {
-    Entry entry = journal.get(attempt);
-    if (entry != null && entry.exit() != null) {
-      journal.forget(attempt);
-      if (entry.savedAt() > 0) {
-        data.workspace().checkpoint(attempt).toFile().delete();
-      }
+    Entry entry = convergence.forget(attempt);
+    if (entry != null && entry.savedAt() > 0) {
+      data.workspace().checkpoint(attempt).toFile().delete();
     }
   }
 
@@ -318,36 +319,6 @@ final class Attempts {
 
   private boolean hasEnded(AttemptId attempt) {
     Entry entry = journal.get(attempt);
-    return entry == null ? data.log(attempt).toFile().exists() : entry.exit() != null;
-  }
-
-  private void report(Entry entry) {
-    if (unlaunched.containsKey(entry.attempt())) {
-      return;
-    }
-    reportPort(entry);
-    long savedAt = entry.exit() == null ? checkpoints.last(entry.attempt()) : entry.savedAt();
-    if (savedAt > 0) {
-      reports.accept(new Report.Checkpointed(entry.attempt(), savedAt));
-    }
-    Exit exit = entry.exit();
-    if (exit != null) {
-      reports.accept(new Report.Ended(entry.attempt(), exit, entry.usage()));
-    }
-  }
-
-  private void reportPort(Entry entry) {
-    if (entry.port() != 0) {
-      reports.accept(new Report.PortChosen(entry.attempt(), entry.port()));
-    }
-  }
-
-  private Entry entry(AttemptId attempt) {
-    Entry known = journal.get(attempt);
-    return known != null ? known : Entry.of(attempt, Map.of(), false, 0);
-  }
-
-  private static Exit vanished(boolean afterSignal, String why) {
-    return new Exit(null, afterSignal, System.currentTimeMillis(), why);
+    return entry == null ? hasRun(attempt) : entry.exit() != null;
   }
 }

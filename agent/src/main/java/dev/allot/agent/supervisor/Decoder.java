@@ -108,6 +108,6 @@ final class Decoder {
   }
 
   Membership membership() {
-    return new Membership(text(), text(), number());
+    return new Membership(text(), text(), text(), number());
   }
 }

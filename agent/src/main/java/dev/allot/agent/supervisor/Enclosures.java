@@ -74,7 +74,7 @@ final class Enclosures {
       try {
         if (found != null) {
           remember(found.parents());
-          close(found.create(prefix + "probe", new Limits(UNNAMED_CPU, 1 << 30, 1, List.of())));
+          probe(found);
         }
         cgroups = found;
       } catch (IOException e) {
@@ -116,7 +116,10 @@ final class Enclosures {
       Cgroup cgroup = cgroups == null ? null : cgroups.create(name, limits);
       return new Enclosure(cgroup, limits, revocable, memory > 0);
     } catch (IOException e) {
-      throw new Spawner.Failure(Spawner.Failure.CANNOT_RUN, String.valueOf(e.getMessage()));
+      String why = String.valueOf(e.getMessage());
+      throw canMakeCgroups()
+          ? new Spawner.Failure(Spawner.Failure.CANNOT_RUN, why)
+          : Spawner.Failure.ofNode(why);
     }
   }
 
@@ -124,6 +127,20 @@ final class Enclosures {
     if (cgroup != null) {
       destroy(cgroup.members(), FIRST_RETRY_MILLIS);
     }
+  }
+
+  /** If a plain cgroup can be made, it was the job's own limits that the kernel refused. */
+  private boolean canMakeCgroups() {
+    try {
+      probe(Objects.requireNonNull(cgroups));
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private void probe(Cgroups where) throws IOException {
+    close(where.create(prefix + "probe", new Limits(UNNAMED_CPU, 1 << 30, 1, List.of())));
   }
 
   private void destroy(Members members, long retryMillis) {

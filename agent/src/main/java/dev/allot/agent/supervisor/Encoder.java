@@ -99,7 +99,8 @@ final class Encoder {
   }
 
   Encoder membership(Membership membership) {
-    return text(membership.identity()).text(membership.cluster()).number(membership.epoch());
+    text(membership.identity()).text(membership.secret());
+    return text(membership.cluster()).number(membership.epoch());
   }
 
   ByteBuffer frame() {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param birth which boot and which clock tick the leader started in
  * @param savedAt its last checkpoint, or 0; filled in when it ends
  */
-record Entry(
+public record Entry(
     AttemptId attempt,
     Map<String, Long> resources,
     boolean revocable,

@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
  * once and are appended to the file by {@link #flush}; what a full disk refuses is kept for the
  * next one. The file is frames, each followed by its checksum, and a torn end is ignored.
  */
-final class Journal implements Closeable {
+final class Journal implements Convergence.Memory, Closeable {
   private static final int VERSION = 1;
   private static final long COMPACT_AFTER_BYTES = 1 << 20;
 
   private final Path file;
   private final Map<AttemptId, Entry> entries = new LinkedHashMap<>();
-  private Membership membership = new Membership("", "", 0);
+  private Membership membership = new Membership("", "", "", 0);
   private Map<Outcome, Long> forgotten = new EnumMap<>(Outcome.class);
   private ByteBuffer unwritten = ByteBuffer.allocate(4096);
   private FileChannel channel;
@@ -45,22 +45,23 @@ final class Journal implements Closeable {
       replay(ByteBuffer.wrap(Files.readAllBytes(file)));
       channel = FileChannel.open(file, WRITE).truncate(size);
     } else {
-      // The kernel's generator is ready at once, unlike SecureRandom.
-      String identity = Files.readString(Path.of("/proc/sys/kernel/random/uuid")).strip();
-      membership = new Membership(identity, "", 0);
+      membership = new Membership(random(), random(), "", 0);
       channel = rewrite();
     }
   }
 
-  Membership membership() {
+  @Override
+  public Membership membership() {
     return membership;
   }
 
-  Collection<Entry> entries() {
+  @Override
+  public Collection<Entry> entries() {
     return entries.values();
   }
 
-  @Nullable Entry get(AttemptId attempt) {
+  @Override
+  public @Nullable Entry get(AttemptId attempt) {
     return entries.get(attempt);
   }
 
@@ -71,23 +72,26 @@ final class Journal implements Closeable {
     return ended;
   }
 
-  void join(String cluster, long epoch) {
-    membership = new Membership(membership.identity(), cluster, epoch);
+  @Override
+  public void join(String cluster, long epoch) {
+    membership = membership.joined(cluster, epoch);
     unwritten = append(unwritten, header());
   }
 
-  void put(Entry entry) {
+  @Override
+  public void put(Entry entry) {
     entries.put(entry.attempt(), entry);
     unwritten = append(unwritten, encode(entry));
   }
 
-  void forget(AttemptId attempt) {
+  @Override
+  public void forget(AttemptId attempt) {
     count(entries.remove(attempt), forgotten);
     unwritten = append(unwritten, new Encoder('F').attempt(attempt));
   }
 
-  /** Makes all changes survive this process. */
-  void flush() throws IOException {
+  @Override
+  public void flush() throws IOException {
     if (unwritten.position() > 0) {
       size += write(channel, unwritten, size);
       unwritten.clear();
@@ -99,8 +103,8 @@ final class Journal implements Closeable {
     }
   }
 
-  /** Makes all changes survive a power cut. */
-  void sync() throws IOException {
+  @Override
+  public void sync() throws IOException {
     flush();
     channel.force(false);
   }
@@ -108,6 +112,11 @@ final class Journal implements Closeable {
   @Override
   public void close() throws IOException {
     channel.close();
+  }
+
+  /** The kernel's generator is ready at once, unlike SecureRandom. */
+  private static String random() throws IOException {
+    return Files.readString(Path.of("/proc/sys/kernel/random/uuid")).strip();
   }
 
   private FileChannel rewrite() throws IOException {

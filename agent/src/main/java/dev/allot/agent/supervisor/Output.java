@@ -52,7 +52,7 @@ final class Output {
       MemorySegment ends = arena.allocate(JAVA_INT, 2);
       int result = Libc.PIPE2.call(ends.address(), 0);
       if (result < 0) {
-        throw new Spawner.Failure("cannot make a pipe", -result);
+        throw Spawner.Failure.ofNode("cannot make a pipe: " + Libc.describe(-result));
       }
       int pipe = ends.getAtIndex(JAVA_INT, 0);
       Libc.FCNTL.call(pipe, Libc.F_SETFL, Libc.O_NONBLOCK);

@@ -18,6 +18,8 @@ public sealed interface Report {
   record Snapshot(Membership membership, List<AttemptId> attempts, Tally tally, Isolation isolation)
       implements Report {}
 
+  record Launched(AttemptId attempt) implements Report {}
+
   record PortChosen(AttemptId attempt, int port) implements Report {}
 
   record Checkpointed(AttemptId attempt, long savedAt) implements Report {}
@@ -33,6 +35,9 @@ public sealed interface Report {
       implements Report {}
 
   record TerminalAnswered(long request, TerminalAnswer answer) implements Report {}
+
+  /** Launches keep failing by the node's own fault. */
+  record Unfit(String reason) implements Report {}
 
   /** Something that the node's operator should know. */
   record Warning(String text) implements Report {}

@@ -71,6 +71,7 @@ public final class Wire {
             }
             yield it.tally().encode(out).text(it.isolation().name());
           }
+          case Report.Launched it -> new Encoder('A').attempt(it.attempt());
           case Report.PortChosen it -> new Encoder('P').attempt(it.attempt()).number(it.port());
           case Report.Checkpointed it ->
               new Encoder('C').attempt(it.attempt()).number(it.savedAt());
@@ -86,6 +87,7 @@ public final class Wire {
                   .flag(it.growing());
           case Report.TerminalAnswered it ->
               TerminalWire.encode(new Encoder('T').number(it.request()), it.answer());
+          case Report.Unfit it -> new Encoder('U').text(it.reason());
           case Report.Warning it -> new Encoder('W').text(it.text());
         };
     return encoded.frame();
@@ -152,6 +154,7 @@ public final class Wire {
         yield new Report.Snapshot(
             membership, attempts, Tally.decode(in), Isolation.valueOf(in.text()));
       }
+      case 'A' -> new Report.Launched(in.attempt());
       case 'P' -> new Report.PortChosen(in.attempt(), in.integer());
       case 'C' -> new Report.Checkpointed(in.attempt(), in.number());
       case 'E' -> new Report.Ended(in.attempt(), in.exit(), in.usage());
@@ -159,6 +162,7 @@ public final class Wire {
       case 'R' -> new Report.Lendable(new Resources(in.amounts()));
       case 'L' -> new Report.LogReady(in.number(), in.attempt(), in.number(), in.flag());
       case 'T' -> new Report.TerminalAnswered(in.number(), TerminalWire.answer(in));
+      case 'U' -> new Report.Unfit(in.text());
       case 'W' -> new Report.Warning(in.text());
       default -> throw new IllegalArgumentException("unknown report");
     };

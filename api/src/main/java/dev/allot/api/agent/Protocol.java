@@ -13,6 +13,7 @@ import java.util.Queue;
 public final class Protocol {
   public static final String PATH = "/api/v1/agent";
   public static final int VERSION = 1;
+  public static final long HEARTBEAT_MILLIS = 5000;
   public static final int MISSED_HEARTBEATS = 3;
   public static final int MAX_LOG_CHUNK_BYTES = 256 << 10;
   public static final long LOG_WAIT_MILLIS = 10_000;

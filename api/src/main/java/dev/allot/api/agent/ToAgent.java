@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
   @JsonSubTypes.Type(value = ToAgent.Welcome.class, name = "welcome"),
   @JsonSubTypes.Type(value = ToAgent.Refused.class, name = "refused"),
+  @JsonSubTypes.Type(value = ToAgent.Removed.class, name = "removed"),
   @JsonSubTypes.Type(value = ToAgent.Run.class, name = "run"),
   @JsonSubTypes.Type(value = ToAgent.Stop.class, name = "stop"),
   @JsonSubTypes.Type(value = ToAgent.Acknowledged.class, name = "acknowledged"),
@@ -32,19 +33,34 @@ public sealed interface ToAgent {
    */
   record Welcome(String cluster, long epoch, long heartbeatMillis) implements ToAgent {}
 
-  /** The node may not join; the reason is shown to its operator. */
-  record Refused(String reason) implements ToAgent {}
+  /**
+   * The node may not join.
+   *
+   * @param reason shown to its operator
+   * @param replaced those attempts of the hello that the cluster has given up. They are to be
+   *     killed, unless the epoch is stale
+   */
+  record Refused(String reason, long epoch, List<AttemptId> replaced) implements ToAgent {
+    public Refused(String reason) {
+      this(reason, 0, List.of());
+    }
+  }
+
+  /** An operator has removed the node. Its agent does not dial again until it is restarted. */
+  record Removed() implements ToAgent {}
 
   /**
    * The attempt should have been launched, once.
    *
    * @param count how many tasks the job has
+   * @param service whether it is a service's, whose launch is to be reported
    */
   record Run(
       AttemptId attempt,
       String jobName,
       String queue,
       int count,
+      boolean service,
       Grant grant,
       Launch launch,
       @Nullable Gang gang,
@@ -62,9 +78,11 @@ public sealed interface ToAgent {
    * What an attempt was given, and for whom.
    *
    * @param user the job's submitter, whose account it runs as
+   * @param root whether that account may have uid 0
    * @param gpus its devices, numbered from 0 among those that the node offers
    */
-  record Grant(String user, Resources resources, boolean revocable, List<Integer> gpus) {}
+  record Grant(
+      String user, boolean root, Resources resources, boolean revocable, List<Integer> gpus) {}
 
   /**
    * Where a gang's members are.

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @JsonSubTypes({
   @JsonSubTypes.Type(value = ToServer.Hello.class, name = "hello"),
+  @JsonSubTypes.Type(value = ToServer.Unfit.class, name = "unfit"),
   @JsonSubTypes.Type(value = ToServer.Provider.class, name = "provider"),
   @JsonSubTypes.Type(value = ToServer.OperationEnded.class, name = "operation_ended"),
+  @JsonSubTypes.Type(value = ToServer.Launched.class, name = "launched"),
   @JsonSubTypes.Type(value = ToServer.MasterPort.class, name = "master_port"),
   @JsonSubTypes.Type(value = ToServer.Checkpointed.class, name = "checkpointed"),
   @JsonSubTypes.Type(value = ToServer.Exited.class, name = "exited"),
@@ -32,19 +34,26 @@ public sealed interface ToServer {
    * The first message of a connection.
    *
    * @param identity random, and as old as the agent's record of what it has launched
+   * @param secret as old, and known only to the agent
    * @param cluster the cluster that first welcomed this agent, if any has
    * @param address where other nodes' tasks reach this one's
    * @param attempts those that are running, or whose exit is not yet acknowledged
+   * @param fault why the node failed its last health check, if it did
    */
   record Hello(
       int version,
       NodeSpec node,
       Isolation isolation,
       String identity,
+      String secret,
       @Nullable String cluster,
       String address,
-      List<AttemptId> attempts)
+      List<AttemptId> attempts,
+      @Nullable String fault)
       implements ToServer {}
+
+  /** The node should be given no tasks. It is said again whenever a check or a launch fails. */
+  record Unfit(String reason) implements ToServer {}
 
   /** A storage provider as it is now. */
   record Provider(ProviderState state) implements ToServer {}
@@ -52,17 +61,25 @@ public sealed interface ToServer {
   /** It follows the state that shows the operation's result, and is repeated until acknowledged. */
   record OperationEnded(String provider, Operation.Status status) implements ToServer {}
 
+  /** A report that the server stores. */
+  sealed interface OfAttempt extends ToServer {
+    AttemptId attempt();
+  }
+
+  /** A service's attempt is running. It is said of other attempts only if the hello lists them. */
+  record Launched(AttemptId attempt) implements OfAttempt {}
+
   /** The port that was given to a gang's task 0. */
-  record MasterPort(AttemptId attempt, int port) implements ToServer {}
+  record MasterPort(AttemptId attempt, int port) implements OfAttempt {}
 
   /** An attempt saved its work. */
-  record Checkpointed(AttemptId attempt, long savedAt) implements ToServer {}
+  record Checkpointed(AttemptId attempt, long savedAt) implements OfAttempt {}
 
   /**
    * An attempt's last process is gone, and its log is complete. {@code usage} is null if none was
    * measured.
    */
-  record Exited(AttemptId attempt, Exit exit, @Nullable Usage usage) implements ToServer {}
+  record Exited(AttemptId attempt, Exit exit, @Nullable Usage usage) implements OfAttempt {}
 
   /** What a running attempt uses. It holds for this connection only. */
   record Measured(AttemptId attempt, Usage usage) implements ToServer {}

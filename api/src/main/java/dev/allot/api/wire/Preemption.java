@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry of the ledger: a plan that named at least one victim.
  *
- * @param claimant null for an eviction by a node, which has no standings or result either
- * @param measurement what made the node evict
+ * @param claimant null for an eviction by a node, a drain or an operator, which has no standings or
+ *     result either
+ * @param cause for an eviction, the node's measurement or the operator's words
  * @param standings the queues on both sides, just before the plan
  * @param result whether the claimant then started, or why not; null while its room is held
  */
@@ -26,7 +27,7 @@ public record Preemption(
     String plan,
     Instant at,
     @Nullable Claimant claimant,
-    @Nullable String measurement,
+    @Nullable String cause,
     List<Victim> victims,
     List<Standing> standings,
     @Nullable PlanResult result,
@@ -116,11 +117,11 @@ public record Preemption(
 
   public Preemption settled(PlanResult how, long when) {
     return new Preemption(
-        plan, at, claimant, measurement, victims, standings, how, Instant.ofEpochMilli(when));
+        plan, at, claimant, cause, victims, standings, how, Instant.ofEpochMilli(when));
   }
 
   public Preemption withVictims(List<Victim> others) {
-    return new Preemption(plan, at, claimant, measurement, others, standings, result, settledAt);
+    return new Preemption(plan, at, claimant, cause, others, standings, result, settledAt);
   }
 
   /** Whether the claimant never used the room. */

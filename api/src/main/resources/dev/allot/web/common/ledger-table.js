@@ -114,7 +114,7 @@ function entryRows(tree, entry, open, toggle) {
       td({ class: "faint" }, entry.claimant && "→"),
       entry.claimant
         ? td(party(tree, entry.claimant))
-        : td({ class: "measurement" }, entry.measurement),
+        : td({ class: "cause" }, entry.cause),
       td(reasonsOf(entry)),
       lostCell(lostBy(victims)),
       td(resultBadge(entry), delay),

@@ -1,9 +1,9 @@
-// What can be said of one entry of the ledger. One without a claimant is an eviction, which a node
-// made by itself on the ground of a `measurement`.
+// What can be said of one entry of the ledger. One without a claimant is an eviction by a node, a
+// drain or an operator, and has a `cause`.
 import { of, words } from "common/format.js";
 import { badge } from "common/view.js";
 
-export const REASONS = ["guarantee", "fair_share", "priority", "tier", "qos"];
+export const REASONS = ["guarantee", "fair_share", "priority", "tier", "qos", "drain", "operator"];
 
 export const reasonLabel = (reason) => (reason === "qos" ? "QoS" : words(reason));
 

@@ -44,8 +44,8 @@ function spanOf(entries) {
   return [Math.max(oldestWork, earliest), Math.max(last, first + 1)];
 }
 
-function describe({ claimant, measurement, victims }) {
-  const cause = claimant ? `${claimant.name} took ${count(victims.length, "task")}` : measurement;
+function describe({ claimant, cause: stated, victims }) {
+  const cause = claimant ? `${claimant.name} took ${count(victims.length, "task")}` : stated;
   return `${cause}\nLost: ${allWork(lostBy(victims)) || "nothing"}`;
 }
 

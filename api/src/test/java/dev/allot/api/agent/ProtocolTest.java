@@ -28,7 +28,16 @@ class ProtocolTest {
     List<ToServer> up =
         List.of(
             new ToServer.Hello(
-                1, node, Isolation.CGROUP_V2, "id", null, "10.0.0.1", List.of(ATTEMPT)),
+                1,
+                node,
+                Isolation.CGROUP_V2,
+                "id",
+                "secret",
+                null,
+                "10.0.0.1",
+                List.of(ATTEMPT),
+                "hot"),
+            new ToServer.Unfit("hot"),
             new ToServer.Provider(
                 new ProviderState(
                     "t",
@@ -53,13 +62,15 @@ class ProtocolTest {
     List<ToAgent> down =
         List.of(
             new ToAgent.Welcome("c", 3, 1000),
-            new ToAgent.Refused("no"),
+            new ToAgent.Refused("no", 3, List.of(ATTEMPT)),
+            new ToAgent.Removed(),
             new ToAgent.Run(
                 ATTEMPT,
                 "train",
                 "q",
                 3,
-                new ToAgent.Grant("ada", Resources.of("cpu", 500), true, List.of(1)),
+                true,
+                new ToAgent.Grant("ada", false, Resources.of("cpu", 500), true, List.of(1)),
                 LAUNCH,
                 gang,
                 List.of(new ToAgent.Mount("local", "d", "ckpt"))),

@@ -3,6 +3,7 @@ package dev.allot.cli.cluster;
 import dev.allot.api.isolation.Isolation;
 import dev.allot.api.wire.NodeStatus;
 import dev.allot.cli.connect.Connection;
+import dev.allot.cli.nodes.NodeWords;
 import dev.allot.cli.terminal.Table;
 import dev.allot.cli.terminal.Terminal;
 import dev.allot.cli.terminal.Words;
@@ -38,7 +39,7 @@ public final class NodesCommand implements Runnable {
               });
       table.row(
           node.name(),
-          node.reachable() ? "ready" : "unreachable",
+          node.state(),
           node.tasks(),
           Words.usedOf(node.used(), node.resources()),
           Words.amounts(node.held()),
@@ -47,6 +48,14 @@ public final class NodesCommand implements Runnable {
           labels);
     }
     List<String> lines = new ArrayList<>(table.lines());
+    Table remarks = new Table();
+    nodes.stream()
+        .filter(node -> !NodeWords.remarks(node).isEmpty())
+        .forEach(node -> remarks.row(node.name() + ":", NodeWords.remarks(node)));
+    if (!remarks.lines().isEmpty()) {
+      lines.add("");
+      lines.addAll(remarks.lines());
+    }
     if (nodes.stream().anyMatch(node -> node.isolation() == Isolation.WATCHED)) {
       lines.add("");
       lines.add(

@@ -11,6 +11,7 @@ import dev.allot.cli.terminal.Listing;
 import dev.allot.cli.terminal.Table;
 import dev.allot.cli.terminal.Terminal;
 import dev.allot.cli.terminal.Words;
+import dev.allot.core.event.Reason;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -48,7 +49,8 @@ public final class PreemptionsCommand implements Runnable {
   @Option(
       names = "--reason",
       paramLabel = "REASONS",
-      description = "Any of priority, tier, guarantee, fair_share and qos, with commas.")
+      description =
+          "Any of priority, tier, guarantee, fair_share, qos, drain and operator, with commas.")
   private @Nullable String reasons;
 
   @Option(
@@ -105,7 +107,7 @@ public final class PreemptionsCommand implements Runnable {
             victim.task(),
             victim.queue(),
             claimant == null
-                ? "node " + victim.node()
+                ? (victim.reason() == Reason.OPERATOR ? "an operator" : "node " + victim.node())
                 : Reports.job(claimant.job(), claimant.name()),
             claimant == null ? null : claimant.queue(),
             victim.reason(),

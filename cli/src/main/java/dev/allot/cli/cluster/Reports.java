@@ -80,8 +80,8 @@ public final class Reports {
   }
 
   static String result(Preemption preemption) {
-    if (preemption.measurement() != null) {
-      return preemption.measurement();
+    if (preemption.cause() != null) {
+      return preemption.cause();
     } else if (preemption.result() == null) {
       return "room held";
     }
@@ -142,7 +142,8 @@ public final class Reports {
       case FAIR_SHARE ->
           "that job's queue had been below its fair share, and this one's was above.";
       case QOS -> "the node needed back the room that it had lent.";
-      default -> "an operator had it stopped.";
+      case DRAIN -> "its node was being emptied for maintenance.";
+      case OPERATOR -> "an operator named this job.";
     };
   }
 

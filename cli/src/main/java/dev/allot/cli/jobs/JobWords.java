@@ -10,11 +10,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** How commands speak of a job. */
-final class JobWords {
+public final class JobWords {
   private JobWords() {}
 
   /** Checks that what was typed for a job can be an id. */
-  static String id(String typed) {
+  public static String id(String typed) {
     if (typed.isEmpty() || !typed.chars().allMatch(c -> c >= '0' && c <= '9')) {
       throw Failure.badInput(
           Texts.quote(typed) + " is not a job's id; 'allot jobs --search NAME' finds ids by name");

@@ -11,6 +11,7 @@ import dev.allot.api.format.Fields;
 import dev.allot.api.format.Texts;
 import dev.allot.api.format.Value;
 import dev.allot.api.isolation.Usage;
+import dev.allot.server.access.Caller;
 import dev.allot.server.loop.Loop;
 import dev.allot.server.storage.Storage;
 import io.javalin.websocket.WsConfig;
@@ -30,18 +31,21 @@ public final class AgentSocket {
 
   private final Loop loop;
   private final Agents agents;
+  private final Fleet<Session> fleet;
 
   public AgentSocket(Loop loop, Agents agents) {
     this.loop = loop;
     this.agents = agents;
+    fleet = agents.fleet();
   }
 
   public void configure(WsConfig socket) {
     socket.onConnect(
         context -> {
-          Session session = new Session(context.session);
+          Session session = new Session(context.session, Caller.of(context));
           context.attribute(SESSION, session);
-          session.start(() -> loop.post(batch -> agents.disconnected(batch, session)));
+          session.start(
+              () -> loop.post(batch -> fleet.disconnected(new StoredTurn(batch), session)));
         });
     socket.onMessage(
         context -> {
@@ -59,7 +63,7 @@ public final class AgentSocket {
 
   private void receive(WsContext context, Session session, List<ToServer> messages) {
     session.heard();
-    List<Agents.Report> reports = new ArrayList<>();
+    List<ToServer.OfAttempt> reports = new ArrayList<>();
     for (ToServer message : messages) {
       if ((message instanceof ToServer.Hello) == (context.attribute(GREETED) != null)) {
         throw new IllegalArgumentException("a connection begins with one hello");
@@ -71,11 +75,11 @@ public final class AgentSocket {
         }
         case ToServer.Heartbeat _ -> session.send(new ToAgent.Heartbeat());
         case ToServer.Provider provider -> {
-          ProviderState state = StorageReports.checked(provider.state());
+          ProviderState state = AgentInput.checked(provider.state());
           tellStorage(session, (storage, node) -> storage.described(node, state));
         }
         case ToServer.OperationEnded ended -> {
-          Operation.Status status = StorageReports.checked(ended);
+          Operation.Status status = AgentInput.checked(ended);
           tellStorage(session, (storage, node) -> storage.reported(node, ended.provider(), status));
         }
         case ToServer.TerminalAnswered answered -> session.answerTerminalCall(answered);
@@ -84,24 +88,28 @@ public final class AgentSocket {
             session.usages.put(measured.attempt(), checked(measured.usage()));
         case ToServer.Lendable lendable -> {
           session.lendable = requireNonNull(lendable.total(), "an estimate has no total");
-          loop.post(batch -> agents.estimated(batch, session));
+          loop.post(batch -> fleet.estimated(batch.scheduler(), session));
         }
-        case ToServer.MasterPort port ->
-            reports.add(new Agents.Report(session, port.attempt(), port));
-        case ToServer.Checkpointed saved ->
-            reports.add(new Agents.Report(session, saved.attempt(), saved));
+        case ToServer.Unfit unfit -> {
+          String reason = requireNonNull(unfit.reason(), "a fault has no reason");
+          loop.post(_ -> fleet.foundUnfit(session, reason));
+        }
+        case ToServer.Launched launched -> reports.add(launched);
+        case ToServer.MasterPort port -> reports.add(port);
+        case ToServer.Checkpointed saved -> reports.add(saved);
         case ToServer.Exited exited -> {
           requireNonNull(exited.exit().detail(), "an exit has no detail");
           session.usages.remove(exited.attempt());
           if (exited.usage() != null) {
             checked(exited.usage());
           }
-          reports.add(new Agents.Report(session, exited.attempt(), exited));
+          reports.add(exited);
         }
       }
     }
     if (!reports.isEmpty()) {
-      loop.post(_ -> agents.reported(reports));
+      reports.forEach(report -> requireNonNull(report.attempt(), "a report names no attempt"));
+      loop.post(_ -> reports.forEach(report -> fleet.reported(session, report)));
     }
   }
 
@@ -121,11 +129,12 @@ public final class AgentSocket {
     }
     Fields.nodeName(Value.of("name", hello.node().name()));
     Fields.name(Value.of("identity", hello.identity()));
+    requireNonNull(hello.secret(), "the hello has no secret");
     requireNonNull(hello.node().resources(), "the hello has no resources");
     requireNonNull(hello.address(), "the hello has no address");
     hello.attempts().forEach(attempt -> requireNonNull(attempt, "the hello has an empty attempt"));
     session.isolation = requireNonNull(hello.isolation(), "the hello has no isolation");
-    loop.post(_ -> agents.greeted(session, hello));
+    loop.post(_ -> fleet.greeted(session, hello));
   }
 
   private static Usage checked(Usage usage) {

@@ -7,13 +7,10 @@ import dev.allot.api.agent.ToAgent;
 import dev.allot.core.event.Event;
 import dev.allot.core.event.Reason;
 import dev.allot.core.job.AttemptId;
+import dev.allot.core.job.JobKind;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Tier;
 import dev.allot.core.view.AttemptView;
-import dev.allot.server.jobs.Attempts;
-import dev.allot.server.jobs.Jobs;
-import dev.allot.server.loop.Batch;
-import dev.allot.server.storage.Mounts;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -33,16 +30,17 @@ import org.jspecify.annotations.Nullable;
 final class Orders {
   private record Job(JobSpec spec, Launch launch) {}
 
-  private final Batch batch;
-  private final Function<String, @Nullable Session> sessionOf;
+  private final Turn turn;
+  private final Function<String, @Nullable Member<?>> memberOf;
   private final UnaryOperator<String> addressOf;
   private final Map<Long, Optional<Job>> jobs = new HashMap<>();
-  private final Set<Session> told = new HashSet<>();
+  private final Map<String, Boolean> mayRunAsRoot = new HashMap<>();
+  private final Set<Link> told = new LinkedHashSet<>();
 
   Orders(
-      Batch batch, Function<String, @Nullable Session> sessionOf, UnaryOperator<String> addressOf) {
-    this.batch = batch;
-    this.sessionOf = sessionOf;
+      Turn turn, Function<String, @Nullable Member<?>> memberOf, UnaryOperator<String> addressOf) {
+    this.turn = turn;
+    this.memberOf = memberOf;
     this.addressOf = addressOf;
   }
 
@@ -78,29 +76,31 @@ final class Orders {
     }
   }
 
-  /** Brings a node that has just said what it has in line with what it should have. */
-  void converge(String node, List<AttemptId> present) {
-    Set<AttemptId> unwanted = new LinkedHashSet<>(present);
-    for (AttemptView attempt : batch.scheduler().attemptsOn(node)) {
-      boolean launched = unwanted.remove(attempt.id());
+  /**
+   * Brings a node in line with what it should have: when it joins, and when its strays are gone.
+   */
+  void converge(Member<?> member) {
+    member.mayLaunch = member.strays.isEmpty();
+    Set<AttemptId> present = new HashSet<>(member.present);
+    for (AttemptView attempt : turn.scheduler().attemptsOn(member.node)) {
       if (attempt.stop() != null) {
-        stop(attempt.id(), node, attempt.stop().killAt());
-      } else if (!launched) {
+        stop(attempt.id(), member.node, attempt.stop().killAt());
+      } else if (!present.contains(attempt.id())) {
         run(attempt);
       }
     }
-    unwanted.forEach(attempt -> stop(attempt, node, 0));
+    member.present.stream()
+        .filter(member.strays::contains)
+        .forEach(stray -> stop(stray, member.node, 0));
   }
 
-  void send(@Nullable Session session, ToAgent message) {
-    if (session != null) {
-      session.add(message);
-      told.add(session);
-    }
+  void send(Link link, ToAgent message) {
+    link.add(message);
+    told.add(link);
   }
 
   void flush() {
-    told.forEach(Session::flush);
+    told.forEach(Link::flush);
   }
 
   private void run(AttemptView attempt) {
@@ -113,26 +113,35 @@ final class Orders {
 
   private void run(
       AttemptId attempt, String node, List<Integer> gpus, ToAgent.@Nullable Gang gang) {
+    Member<?> member = memberOf.apply(node);
+    if (member == null || !member.mayLaunch) {
+      return;
+    }
     Job job = job(attempt).orElseThrow();
     send(
-        sessionOf.apply(node),
+        member.link,
         new ToAgent.Run(
             attempt,
             job.spec().name(),
             job.spec().queue(),
             job.spec().count(),
+            job.spec().kind() == JobKind.SERVICE,
             new ToAgent.Grant(
                 job.spec().user(),
+                mayRunAsRoot.computeIfAbsent(job.spec().user(), turn::mayRunAsRoot),
                 requireNonNull(job.spec().resources()),
                 job.spec().tier() == Tier.REVOCABLE,
                 gpus),
             job.launch(),
             gang,
-            job.spec().volumes().isEmpty() ? List.of() : Mounts.of(batch.writer(), attempt)));
+            job.spec().volumes().isEmpty() ? List.of() : turn.mountsOf(attempt)));
   }
 
   private void stop(AttemptId attempt, String node, long killAt) {
-    send(sessionOf.apply(node), new ToAgent.Stop(attempt, Math.max(0, killAt - batch.now())));
+    Member<?> member = memberOf.apply(node);
+    if (member != null) {
+      send(member.link, new ToAgent.Stop(attempt, Math.max(0, killAt - turn.now())));
+    }
   }
 
   /** What a member is told of its gang; nothing while it must wait for the port. */
@@ -141,23 +150,18 @@ final class Orders {
     List<String> addresses = nodes.stream().map(addressOf).toList();
     return member.id().task() == 0
         ? Optional.of(new ToAgent.Gang(nodes, addresses, null))
-        : Attempts.masterPort(batch.writer(), member.id())
-            .map(port -> new ToAgent.Gang(nodes, addresses, port));
+        : turn.masterPort(member.id()).map(port -> new ToAgent.Gang(nodes, addresses, port));
   }
 
   /** The members of the same start of a gang that have not been told to stop. */
   private Stream<AttemptView> members(AttemptId one) {
-    return batch.scheduler().attemptsOf(one.job()).stream()
+    return turn.scheduler().attemptsOf(one.job()).stream()
         .filter(member -> member.id().attempt() == one.attempt() && member.stop() == null);
   }
 
   private Optional<Job> job(AttemptId attempt) {
     return jobs.computeIfAbsent(
         attempt.job(),
-        id ->
-            batch
-                .scheduler()
-                .job(id)
-                .map(job -> new Job(job.spec(), Jobs.launchOf(batch.writer(), id))));
+        id -> turn.scheduler().job(id).map(job -> new Job(job.spec(), turn.launchOf(id))));
   }
 }

@@ -7,11 +7,12 @@ import dev.allot.api.isolation.Isolation;
 import dev.allot.api.isolation.Usage;
 import dev.allot.api.terminal.TerminalAnswer;
 import dev.allot.api.terminal.TerminalCall;
-import dev.allot.core.Millis;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.resource.Resources;
+import dev.allot.server.access.Caller;
 import dev.allot.server.support.Bell;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -25,13 +26,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One agent's connection. Its own thread encodes and sends, so the loop never waits for it. */
-final class Session {
-  static final long HEARTBEAT_MILLIS = 5 * Millis.SECOND;
-
+final class Session implements Link {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
-  private static final long SILENCE_MILLIS = HEARTBEAT_MILLIS * Protocol.MISSED_HEARTBEATS;
+  private static final long SILENCE_MILLIS = Protocol.HEARTBEAT_MILLIS * Protocol.MISSED_HEARTBEATS;
 
   private final org.eclipse.jetty.websocket.api.Session socket;
+  private final Caller caller;
   private final ConcurrentLinkedQueue<ToAgent> outbox = new ConcurrentLinkedQueue<>();
   private final Bell bell = new Bell();
   private final Questions<ToServer.LogChunk> logReads =
@@ -46,8 +46,9 @@ final class Session {
   volatile @Nullable Isolation isolation;
   volatile Resources lendable = Resources.NONE;
 
-  Session(org.eclipse.jetty.websocket.api.Session socket) {
+  Session(org.eclipse.jetty.websocket.api.Session socket, Caller caller) {
     this.socket = socket;
+    this.caller = caller;
   }
 
   /** Starts sending. {@code whenClosed} runs once, however the connection ends. */
@@ -56,7 +57,7 @@ final class Session {
         .name("allot-session")
         .start(
             () -> {
-              try {
+              try (var _ = caller.whenRevoked(this::close)) {
                 sendUntilClosed();
                 socket.close(StatusCode.NORMAL, null, Callback.NOOP);
               } catch (ExecutionException
@@ -74,12 +75,16 @@ final class Session {
             });
   }
 
-  /** Queues a message for the next {@link #flush}. */
-  void add(ToAgent message) {
+  @Override
+  public void add(ToAgent message) {
+    if (message instanceof ToAgent.Refused refused) {
+      LOG.warn("An agent was refused: {}", refused.reason());
+    }
     outbox.add(message);
   }
 
-  void flush() {
+  @Override
+  public void flush() {
     bell.ring();
   }
 
@@ -88,20 +93,30 @@ final class Session {
     flush();
   }
 
-  /** Sends what is queued, then hangs up. */
-  void close() {
+  @Override
+  public void close() {
     closing = true;
     flush();
   }
 
   void refuse(String reason) {
-    LOG.warn("An agent was refused: {}", reason);
     add(new ToAgent.Refused(reason));
     close();
   }
 
-  boolean isClosing() {
+  @Override
+  public boolean isClosing() {
     return closing;
+  }
+
+  @Override
+  public Optional<String> refusalToJoin(String node, Caller.Claim claim) {
+    return caller.refusalToJoin(node, claim);
+  }
+
+  @Override
+  public Resources lendable() {
+    return lendable;
   }
 
   void heard() {
@@ -129,7 +144,7 @@ final class Session {
   private void sendUntilClosed() throws ExecutionException, TimeoutException, InterruptedException {
     boolean last = false;
     while (!last) {
-      bell.await(HEARTBEAT_MILLIS);
+      bell.await(Protocol.HEARTBEAT_MILLIS);
       if (System.nanoTime() - lastHeard > TimeUnit.MILLISECONDS.toNanos(SILENCE_MILLIS)) {
         throw new TimeoutException("the agent is silent");
       }

@@ -110,7 +110,7 @@ components:
         plan: {type: string}
         at: {$ref: '#/components/schemas/Instant'}
         claimant: {$ref: '#/components/schemas/PreemptionClaimant'}
-        measurement: {type: string, description: What made a node evict; such an entry has no claimant or result.}
+        cause: {type: string, description: A node's measurement or an operator's words; such an entry has no claimant or result.}
         victims: {type: array, items: {$ref: '#/components/schemas/PreemptionVictim'}}
         standings: {type: array, items: {$ref: '#/components/schemas/Standing'}}
         result: {$ref: '#/components/schemas/PlanResult'}
@@ -165,7 +165,7 @@ components:
         lost_caused: {$ref: '#/components/schemas/ResourceSeconds'}
         fruitless: {type: integer}
     Reason:
-      enum: [priority, tier, guarantee, fair_share, qos]
+      enum: [priority, tier, guarantee, fair_share, qos, drain, operator]
     PlanResult:
       enum:
         [started, claimant_cancelled, started_elsewhere, node_lost, victim_stuck, no_longer_fits]

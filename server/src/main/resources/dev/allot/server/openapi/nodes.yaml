@@ -10,6 +10,99 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/NodeList'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/nodes/{name}:
+    get:
+      operationId: getNode
+      summary: Show a node.
+      parameters:
+        - {$ref: '#/components/parameters/NodeName'}
+      responses:
+        '200':
+          description: The node.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NodeStatus'}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      operationId: removeNode
+      summary: Say that a node is dead, and free its name. A connected node with tasks is refused.
+      parameters:
+        - {$ref: '#/components/parameters/NodeName'}
+        - {$ref: '#/components/parameters/DespiteVolumes'}
+      responses:
+        '200':
+          description: Its tasks have ended as lost.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NodeRemoved'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/nodes/{name}/cordon:
+    post:
+      operationId: cordonNode
+      summary: Start nothing new on a node.
+      parameters:
+        - {$ref: '#/components/parameters/NodeName'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Cordon'}
+      responses:
+        '200':
+          description: The node.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NodeStatus'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/nodes/{name}/drain:
+    post:
+      operationId: drainNode
+      summary: Cordon a node, move its services, and preempt what is left at the deadline.
+      parameters:
+        - {$ref: '#/components/parameters/NodeName'}
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Drain'}
+      responses:
+        '200':
+          description: The node.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NodeStatus'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/nodes/{name}/resume:
+    post:
+      operationId: resumeNode
+      summary: End a cordon or a drain.
+      parameters:
+        - {$ref: '#/components/parameters/NodeName'}
+      responses:
+        '200':
+          description: The node.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NodeStatus'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/jobs/{id}/preempt:
+    post:
+      operationId: preemptJob
+      summary: Preempt a job's running tasks, as an administrator of its queue.
+      parameters:
+        - {$ref: '#/components/parameters/PreemptedJob'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Preempt'}
+      responses:
+        '200':
+          description: They have been given notice.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/JobPreempted'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/agent:
     get:
       operationId: connectAgent
@@ -19,7 +112,45 @@ paths:
           description: Connected.
         default: {$ref: '#/components/responses/Problem'}
 components:
+  parameters:
+    NodeName: {name: name, in: path, required: true, schema: {type: string}}
+    PreemptedJob: {name: id, in: path, required: true, schema: {type: string}}
+    DespiteVolumes:
+      name: force
+      in: query
+      description: Remove it even if it has volumes, which stay on record.
+      schema: {type: boolean}
   schemas:
+    Cordon:
+      type: object
+      properties:
+        reason: {type: string, maxLength: 500}
+    Drain:
+      type: object
+      properties:
+        reason: {type: string, maxLength: 500}
+        deadline:
+          type: string
+          description: From now, such as `30m` or `never`. The default is that of a drain under way, or `1h`.
+    Preempt:
+      type: object
+      required: [reason]
+      properties:
+        reason: {type: string, maxLength: 500}
+    JobPreempted:
+      type: object
+      required: [id, tasks]
+      properties:
+        id: {type: string}
+        tasks: {type: integer}
+    NodeRemoved:
+      type: object
+      required: [name, tasks_lost, volumes]
+      properties:
+        name: {type: string}
+        tasks_lost: {type: integer}
+        volumes: {type: array, items: {type: string}}
+    NodeStatusState: {type: string, enum: [ready, cordoned, draining, drained, unreachable, lost]}
     NodeList:
       type: object
       required: [nodes]
@@ -28,10 +159,15 @@ components:
     Isolation: {type: string, enum: [cgroup_v2, cgroup_v1, watched]}
     NodeStatus:
       type: object
-      required: [name, reachable, labels, resources, used, held, lendable, lent, tasks, used_by_queue]
+      required: [name, state, reachable, dedicated_to, labels, resources, used, held, lendable, lent, tasks, used_by_queue]
       properties:
         name: {type: string}
+        state: {$ref: '#/components/schemas/NodeStatusState'}
         reachable: {type: boolean}
+        reason: {type: string, description: Why it is cordoned.}
+        drain_by: {$ref: '#/components/schemas/Instant'}
+        note: {type: string, description: 'What keeps it from being reachable, and what will come of that.'}
+        dedicated_to: {type: array, items: {type: string}}
         isolation: {$ref: '#/components/schemas/Isolation'}
         labels: {type: object, additionalProperties: {type: string}}
         resources: {$ref: '#/components/schemas/Resources'}

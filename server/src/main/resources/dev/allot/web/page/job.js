@@ -60,7 +60,7 @@ const lastPreemption = (entry) =>
     h(Time, { at: entry.at }),
     entry.claimant
       ? [" for ", h(JobName, entry.claimant), ` of ${entry.claimant.queue} (${reasonsOf(entry)}).`]
-      : ` by its node: ${entry.measurement}`,
+      : `: ${entry.cause}`,
   );
 
 function Preempted({ tree, id, entries }) {

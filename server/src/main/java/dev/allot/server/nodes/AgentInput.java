@@ -9,11 +9,11 @@ import dev.allot.api.format.Fields;
 import dev.allot.api.format.Texts;
 import dev.allot.api.format.Value;
 
-/** Checks what agents say of storage, so that a broken one cannot fail the loop's turns. */
-final class StorageReports {
+/** Checks what agents say, so that a broken one cannot fail the loop's turns. */
+final class AgentInput {
   private static final int MAX_MESSAGE = 1000;
 
-  private StorageReports() {}
+  private AgentInput() {}
 
   static ProviderState checked(ProviderState state) {
     Fields.name(Value.of("provider", state.name()));
@@ -31,10 +31,14 @@ final class StorageReports {
   static Operation.Status checked(ToServer.OperationEnded ended) {
     requireNonNull(ended.provider(), "a status names no provider");
     Operation.Status status = ended.status();
-    String message = status.message();
     return new Operation.Status(
         requireNonNull(status.operation(), "a status names no operation"),
         requireNonNull(status.outcome(), "a status has no outcome"),
-        Texts.printable(message.substring(0, Math.min(message.length(), MAX_MESSAGE))));
+        shown(status.message()));
+  }
+
+  /** Text from a node, as it may be stored and shown. */
+  static String shown(String text) {
+    return Texts.printable(text.substring(0, Math.min(text.length(), MAX_MESSAGE)));
   }
 }
