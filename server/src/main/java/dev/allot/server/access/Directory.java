@@ -14,8 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -34,12 +35,18 @@ public final class Directory implements Participant, AutoCloseable {
   private final Map<String, Token> tokensByHash = new ConcurrentHashMap<>();
   private final Map<String, Meter> meters = new ConcurrentHashMap<>();
   private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
-  private final ScheduledExecutorService expiries =
-      Executors.newSingleThreadScheduledExecutor(
-          Thread.ofPlatform().name("allot-expiry").daemon().factory());
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(
+          1, Thread.ofPlatform().name("allot-expiry").daemon().factory());
   private final ReentrantLock changing = new ReentrantLock();
+  private @Nullable Future<?> nextExpiry;
   private volatile Map<String, Long> nodeTokenEnds = Map.of();
   private volatile QueueConfig queues = QueueConfig.INITIAL;
+
+  public Directory() {
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
+  }
 
   /** Reads what is stored. */
   void load(Batch batch) {
@@ -61,7 +68,7 @@ public final class Directory implements Participant, AutoCloseable {
 
   @Override
   public void close() {
-    expiries.shutdownNow();
+    timer.shutdownNow();
   }
 
   /** Throws 401 unless the token is good. */
@@ -87,6 +94,18 @@ public final class Directory implements Participant, AutoCloseable {
     } finally {
       changing.unlock();
     }
+  }
+
+  /** The same, unless a change that came first has taken the caller's token or role. */
+  <T> T change(Caller caller, Supplier<T> change) {
+    return change(
+        () -> {
+          if (caller.refreshed().role() != caller.role()) {
+            throw new ApiError(
+                HttpStatus.CONFLICT, "the caller's role has just changed; try again");
+          }
+          return change.get();
+        });
   }
 
   /** Refuses a change after which these tokens would no longer be admins', if no other is. */
@@ -151,9 +170,6 @@ public final class Directory implements Participant, AutoCloseable {
 
   void put(Token token) {
     tokensByHash.put(token.hash(), token);
-    if (token.expiresAt() != Millis.NEVER) {
-      reviewAtExpiry(token);
-    }
   }
 
   void remove(User user) {
@@ -181,18 +197,18 @@ public final class Directory implements Participant, AutoCloseable {
     return watch;
   }
 
-  /** Looks again when the timer fires, since it and the wall clock may have drifted apart. */
-  @SuppressWarnings("FutureReturnValueIgnored") // A review throws nothing.
-  private void reviewAtExpiry(Token token) {
-    long left = token.expiresAt() - System.currentTimeMillis();
-    if (left > 0) {
-      expiries.schedule(() -> reviewAtExpiry(token), left, TimeUnit.MILLISECONDS);
-    } else {
-      review();
+  /** Also runs when a token's time is up. If the timer was early, it is simply set again. */
+  private synchronized void changed() {
+    long now = System.currentTimeMillis();
+    if (nextExpiry != null) {
+      nextExpiry.cancel(false);
     }
-  }
-
-  private void changed() {
+    long next =
+        tokens().mapToLong(Token::expiresAt).filter(end -> end > now).min().orElse(Millis.NEVER);
+    nextExpiry =
+        next == Millis.NEVER
+            ? null
+            : timer.schedule(this::changed, next - now, TimeUnit.MILLISECONDS);
     nodeTokenEnds =
         tokens()
             .filter(token -> token.node() != null)

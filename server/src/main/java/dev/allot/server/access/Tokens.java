@@ -129,6 +129,7 @@ public final class Tokens {
     String whole = withPin(secret);
     Token token = make(secret, Token.Origin.REQUEST, terms, caller.name());
     return directory.change(
+        caller,
         () -> {
           if (terms.user() != null) {
             requireRoom(directory.requireUser("user", terms.user()));
@@ -155,6 +156,7 @@ public final class Tokens {
   /** Revokes what {@link #list} would give, and returns that. */
   TokenList revoke(Caller caller, Predicate<Token> wanted) {
     return directory.change(
+        caller,
         () -> {
           List<Token> revoked = managedBy(caller, wanted);
           directory.requireAdminWithout(revoked::contains);
@@ -180,7 +182,7 @@ public final class Tokens {
         .filter(token -> !token.hasExpired())
         .filter(
             token -> caller.isAdmin() || (caller.name().equals(token.user()) && !isAdmins(token)))
-        .sorted(Comparator.comparing(Token::createdAt).thenComparing(Token::hash))
+        .sorted(Comparator.comparingLong(Token::createdAt).thenComparing(Token::hash))
         .toList();
   }
 

@@ -64,6 +64,7 @@ public final class Users {
 
   User add(Caller caller, User user) {
     return directory.change(
+        caller,
         () -> {
           if (directory.user(user.name()) != null) {
             throw new ApiError(
@@ -77,6 +78,7 @@ public final class Users {
 
   User change(Caller caller, String name, UnaryOperator<User> change) {
     return directory.change(
+        caller,
         () -> {
           User user = change.apply(directory.requireUser("name", name));
           if (user.role() != Role.ADMIN) {
@@ -89,6 +91,7 @@ public final class Users {
   /** Their tokens go with them and, by force, their unfinished jobs. */
   User remove(Call call, String name, boolean force) {
     return directory.change(
+        call.caller(),
         () -> {
           User user = directory.requireUser("name", name);
           List<Token> tokens = directory.tokens().filter(each -> name.equals(each.user())).toList();
