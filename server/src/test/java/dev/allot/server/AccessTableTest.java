@@ -46,11 +46,17 @@ class AccessTableTest extends ServerFixture {
       GET    /api/v1/jobs/{id}/logs              401 401 403 403 403 200 200 200
       GET    /api/v1/jobs/{id}/logs/watch        401 401 403 403 403 200 200 200
       POST   /api/v1/jobs/{id}/terminals/{name}  401 401 403 403 403 403 409 409
+      POST   /api/v1/jobs/{id}/preempt           401 401 403 403 403 409 403 409
       GET    /api/v1/queues                      401 401 403 403 200 200 200 200
       PUT    /api/v1/queues                      401 401 403 403 403 403 403 200
       GET    /api/v1/queues/config               401 401 403 403 200 200 200 200
       GET    /api/v1/queues/history              401 401 403 403 200 200 200 200
       GET    /api/v1/nodes                       401 401 403 403 200 200 200 200
+      GET    /api/v1/nodes/{name}                401 401 403 403 404 404 404 404
+      POST   /api/v1/nodes/{name}/cordon         401 401 403 403 403 403 403 404
+      POST   /api/v1/nodes/{name}/drain          401 401 403 403 403 403 403 404
+      POST   /api/v1/nodes/{name}/resume         401 401 403 403 403 403 403 404
+      DELETE /api/v1/nodes/{name}                401 401 403 403 403 403 403 404
       GET    /api/v1/events                      401 401 403 403 200 200 200 200
       GET    /api/v1/events/watch                401 401 403 403 200 200 200 200
       GET    /api/v1/preemptions                 401 401 403 403 200 200 200 200
@@ -78,13 +84,22 @@ class AccessTableTest extends ServerFixture {
 
   private static final Map<String, String> BODIES =
       Map.of(
-          "POST /api/v1/jobs", "{command: ['true'], queue: lab}",
-          "POST /api/v1/jobs/{id}/terminals/{name}", "{\"type\": \"open\", \"command\": [\"sh\"]}",
-          "PUT /api/v1/queues", QUEUES,
-          "POST /api/v1/volumes", "{name: more, queue: lab, size: 1Gi}",
-          "POST /api/v1/users", "name: added",
-          "POST /api/v1/users/{name}", "groups: [more]",
-          "POST /api/v1/tokens", "user: owner");
+          "POST /api/v1/jobs",
+          "{command: ['true'], queue: lab}",
+          "POST /api/v1/jobs/{id}/terminals/{name}",
+          "{\"type\": \"open\", \"command\": [\"sh\"]}",
+          "POST /api/v1/jobs/{id}/preempt",
+          "reason: repairs",
+          "PUT /api/v1/queues",
+          QUEUES,
+          "POST /api/v1/volumes",
+          "{name: more, queue: lab, size: 1Gi}",
+          "POST /api/v1/users",
+          "name: added",
+          "POST /api/v1/users/{name}",
+          "groups: [more]",
+          "POST /api/v1/tokens",
+          "user: owner");
 
   private final Map<String, String> tokens = new HashMap<>();
   private Api owner;
@@ -140,7 +155,8 @@ class AccessTableTest extends ServerFixture {
         api.anonymous(freshPath(route))
             .method(
                 method,
-                HttpRequest.BodyPublishers.ofString(BODIES.getOrDefault(method + " " + route, "")));
+                HttpRequest.BodyPublishers.ofString(
+                    BODIES.getOrDefault(method + " " + route, "{}")));
     return api.statusOf(
         token == null ? request : request.header("Authorization", "Bearer " + token));
   }
