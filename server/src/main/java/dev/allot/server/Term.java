@@ -2,13 +2,17 @@ package dev.allot.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.server.access.Directory;
 import dev.allot.server.access.TokenRoutes;
 import dev.allot.server.access.Tokens;
+import dev.allot.server.access.UserRoutes;
 import dev.allot.server.history.EventRoutes;
 import dev.allot.server.history.Housekeeping;
 import dev.allot.server.http.ApiError;
+import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Followers;
+import dev.allot.server.http.OpenApi;
 import dev.allot.server.http.Routes;
 import dev.allot.server.jobs.Attempts;
 import dev.allot.server.jobs.JobRoutes;
@@ -32,7 +36,6 @@ import dev.allot.server.queues.QueueRoutes;
 import dev.allot.server.storage.Storage;
 import dev.allot.server.storage.StorageRoutes;
 import dev.allot.server.store.Store;
-import dev.allot.server.support.Bundled;
 import dev.allot.server.terminals.TerminalRoute;
 import dev.allot.server.web.PageRoutes;
 import dev.allot.server.web.UsageRoute;
@@ -61,24 +64,23 @@ final class Term implements AutoCloseable {
     Storage storage = new Storage(store.writer());
     Agents agents = new Agents(store.writer(), storage);
     store.writer().commit();
+    Directory directory = parts.own(new Directory());
     TurnTimes times = new TurnTimes();
     loop =
         parts.own(
             Loop.start(
-                store.writer(), List.of(times, jobs, attempts, ledger, storage, agents, changes)));
-    tokens = new Tokens(loop);
+                store.writer(),
+                List.of(times, jobs, attempts, ledger, storage, agents, directory, changes)));
+    tokens = new Tokens(loop, directory);
     agentSocket = new AgentSocket(loop, agents);
     ready = config.awaitsAgent() ? agents.firstJoin() : CompletableFuture.completedFuture(null);
     parts.own(new Housekeeping(loop, store, config.retention()));
 
     followers = new Followers(changes);
     Rehearsals rehearsals = parts.own(new Rehearsals(loop));
-    routes.open("/healthz", this::health);
-    routes.get(
-        Routes.API + "/openapi.yaml",
-        call ->
-            call.reply(
-                "application/yaml", Bundled.text(Server.class, "openapi.yaml").getBytes(UTF_8)));
+    routes.get(Audience.ANYONE, "/healthz", this::health);
+    OpenApi.addTo(routes);
+    new UserRoutes(loop, directory).addTo(routes);
     new Submissions(loop, rehearsals, storage).addTo(routes);
     new JobRoutes(loop, jobs, attempts, agents::usage, followers).addTo(routes);
     new WhyRoute(loop, jobs, ledger).addTo(routes);

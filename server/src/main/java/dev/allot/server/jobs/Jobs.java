@@ -185,7 +185,7 @@ public final class Jobs implements Participant {
         writer.execute("DELETE FROM launches WHERE job = ?", ended.job());
       }
       case Event.Submitted _, Event.Planned _, Event.PlanSettled _ -> {}
-      case Event.CancelRequested about -> changed.add(about.job());
+      case Event.OfJob about -> changed.add(about.job());
       default -> {}
     }
   }

@@ -74,6 +74,7 @@ final class VolumeTable {
 
   void remove(String name) {
     writer.execute("DELETE FROM volumes WHERE name = ?", name);
+    writer.execute("DELETE FROM volume_owners WHERE volume = ?", name);
     unindex(name);
   }
 

@@ -99,23 +99,27 @@ public final class Journal {
 
   /** A row of the events table as people see it. */
   public static EventLine lineOf(Row row) {
-    if (row.text("type").equals(REJECTED)) {
-      Rejected rejected = row.json("body", Rejected.class);
-      return EventLine.rejected(rejected.at(), null, rejected.spec(), rejected.why())
-          .numbered(row.number("seq"));
-    }
-    return EventLine.of(eventOf(row), Long::toString).numbered(row.number("seq"));
+    EventLine line =
+        switch (row.text("type")) {
+          case REJECTED -> {
+            Rejected rejected = row.json("body", Rejected.class);
+            yield EventLine.rejected(rejected.at(), null, rejected.spec(), rejected.why());
+          }
+          case ACCESS_CHANGE -> {
+            AccessChange change = row.json("body", AccessChange.class);
+            yield EventLine.accessChange(
+                change.at(), change.type(), change.name(), change.detail());
+          }
+          default -> EventLine.of(eventOf(row), Long::toString);
+        };
+    return line.numbered(row.number("seq"), row.textOrNull("actor"));
   }
 
   /** The job that an event is about, if any. */
   public static @Nullable Long jobOf(Event event) {
     return switch (event) {
       case Event.OfAttempt about -> about.attempt().job();
-      case Event.Submitted about -> about.job();
-      case Event.CancelRequested about -> about.job();
-      case Event.JobEnded about -> about.job();
-      case Event.Planned about -> about.job();
-      case Event.PlanSettled about -> about.job();
+      case Event.OfJob about -> about.job();
       default -> null;
     };
   }

@@ -135,14 +135,6 @@ CREATE TABLE operations (
 );
 CREATE INDEX operations_by_volume ON operations (volume);
 
--- `in_file` marks the token that admin.token holds.
-CREATE TABLE tokens (
-  hash TEXT PRIMARY KEY,
-  role TEXT NOT NULL,
-  in_file BOOLEAN NOT NULL,
-  created_at INTEGER NOT NULL
-);
-
 -- A user's name is also the system account under which their jobs run.
 CREATE TABLE users (name TEXT PRIMARY KEY, body TEXT NOT NULL);
 
