@@ -27,8 +27,9 @@
       <artifactId>javalin</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.jdbi</groupId>
-      <artifactId>jdbi3-core</artifactId>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

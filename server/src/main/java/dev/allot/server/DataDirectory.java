@@ -3,6 +3,7 @@ package dev.allot.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.server.access.Tokens;
+import dev.allot.server.store.Sqlite;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -14,15 +15,19 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
+import java.util.UUID;
 
 /**
  * The server's files, which are its owner's alone. While it is open, no other server can use it.
  */
-final class DataDirectory implements AutoCloseable {
+public final class DataDirectory implements AutoCloseable {
   private static final Set<PosixFilePermission> PRIVATE_FILE =
       PosixFilePermissions.fromString("rw-------");
   private static final Set<PosixFilePermission> PRIVATE_DIRECTORY =
       PosixFilePermissions.fromString("rwx------");
+
+  private static final String ADMIN_TOKEN = "admin.token";
+  private static final String SERVER_ID = "server.id";
 
   private final Path path;
   private final FileChannel lock;
@@ -32,7 +37,7 @@ final class DataDirectory implements AutoCloseable {
     this.lock = lock;
   }
 
-  static DataDirectory lock(Path path) throws IOException {
+  public static DataDirectory lock(Path path) throws IOException {
     if (!Files.isDirectory(path)) {
       Files.createDirectories(path, PosixFilePermissions.asFileAttribute(PRIVATE_DIRECTORY));
     }
@@ -46,33 +51,62 @@ final class DataDirectory implements AutoCloseable {
   }
 
   /** Creates the file if need be. SQLite gives the files beside it the same permissions. */
-  Path database() throws IOException {
-    Path file = path.resolve("allot.db");
-    openPrivate(file).close();
-    return file;
+  public Sqlite database() throws IOException {
+    Sqlite database = databaseIn(path);
+    if (!Files.exists(database.file())) {
+      openPrivate(database.file()).close();
+    }
+    Files.setPosixFilePermissions(database.file(), PRIVATE_FILE);
+    return database;
+  }
+
+  /** The store of a directory that need not be locked. */
+  public static Sqlite databaseIn(Path directory) {
+    return new Sqlite(directory.resolve("allot.db"));
+  }
+
+  /** Tells this server from the others of a shared store, across restarts. */
+  String serverId() throws IOException {
+    if (read(SERVER_ID).isEmpty()) {
+      write(SERVER_ID, UUID.randomUUID().toString());
+    }
+    return read(SERVER_ID);
+  }
+
+  /** What admin.token holds; empty if there is none. */
+  String adminToken() throws IOException {
+    return read(ADMIN_TOKEN);
   }
 
   /** Keeps admin.token as it is if it holds an admin's token, and otherwise writes a new one. */
   String adminToken(Tokens tokens) throws IOException {
-    Path file = path.resolve("admin.token");
-    String present = Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8).strip() : "";
+    String present = adminToken();
     String token = tokens.forAdminFile(present);
     if (!token.equals(present)) {
-      Path draft = path.resolve("admin.token.new");
-      Files.deleteIfExists(draft);
-      try (FileChannel out = openPrivate(draft)) {
-        Channels.newOutputStream(out).write((token + "\n").getBytes(UTF_8));
-        out.force(true);
-      }
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      write(ADMIN_TOKEN, token);
     }
-    Files.setPosixFilePermissions(file, PRIVATE_FILE);
+    Files.setPosixFilePermissions(path.resolve(ADMIN_TOKEN), PRIVATE_FILE);
     return token;
   }
 
   @Override
   public void close() throws IOException {
     lock.close();
+  }
+
+  private String read(String name) throws IOException {
+    Path file = path.resolve(name);
+    return Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8).strip() : "";
+  }
+
+  private void write(String name, String line) throws IOException {
+    Path draft = path.resolve(name + ".new");
+    Files.deleteIfExists(draft);
+    try (FileChannel out = openPrivate(draft)) {
+      Channels.newOutputStream(out).write((line + "\n").getBytes(UTF_8));
+      out.force(true);
+    }
+    Files.move(draft, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
   }
 
   private static boolean tryLock(FileChannel channel) throws IOException {

@@ -8,6 +8,7 @@ import dev.allot.server.access.Tokens;
 import dev.allot.server.access.UserRoutes;
 import dev.allot.server.history.EventRoutes;
 import dev.allot.server.history.Housekeeping;
+import dev.allot.server.history.Restoration;
 import dev.allot.server.http.ApiError;
 import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
@@ -19,6 +20,8 @@ import dev.allot.server.jobs.JobRoutes;
 import dev.allot.server.jobs.Jobs;
 import dev.allot.server.jobs.Submissions;
 import dev.allot.server.jobs.WhyRoute;
+import dev.allot.server.leader.AgentSockets;
+import dev.allot.server.leader.Reign;
 import dev.allot.server.leader.Standing;
 import dev.allot.server.ledger.Ledger;
 import dev.allot.server.ledger.LedgerRoutes;
@@ -35,48 +38,58 @@ import dev.allot.server.nodes.NodeRoutes;
 import dev.allot.server.queues.QueueRoutes;
 import dev.allot.server.storage.Storage;
 import dev.allot.server.storage.StorageRoutes;
+import dev.allot.server.store.Replica;
 import dev.allot.server.store.Store;
+import dev.allot.server.store.Tenure;
+import dev.allot.server.store.Writer;
 import dev.allot.server.terminals.TerminalRoute;
 import dev.allot.server.web.PageRoutes;
 import dev.allot.server.web.UsageRoute;
 import io.javalin.http.HttpStatus;
-import io.javalin.websocket.WsConfig;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** One term of leadership: the loop over the store, and the routes in front of it. */
-final class Term implements AutoCloseable {
+final class Term implements Reign {
   private final Parts parts;
   private final Loop loop;
   private final Tokens tokens;
   private final Followers followers;
   private final Routes routes = new Routes();
   private final MetricRoutes metrics;
-  private final AgentSocket agentSocket;
   private final CompletableFuture<Void> ready;
 
-  private Term(ServerConfig config, Store store, Parts parts) {
+  private Term(
+      ServerConfig config,
+      Store store,
+      Tenure tenure,
+      Replica replica,
+      AgentSockets sockets,
+      Parts parts) {
     this.parts = parts;
+    Writer writer = parts.own(store.openWriter(tenure));
+    Restoration restoration = new Restoration(writer);
     Jobs jobs = new Jobs(store);
     Attempts attempts = new Attempts(store);
     Ledger ledger = new Ledger(store);
     Changes changes = new Changes();
-    Storage storage = new Storage(store.writer());
-    Agents agents = new Agents(store.writer(), storage);
-    store.writer().commit();
+    Storage storage = new Storage(writer);
+    Agents agents = new Agents(writer, storage);
+    writer.commit();
     Directory directory = parts.own(new Directory());
     TurnTimes times = new TurnTimes();
     loop =
         parts.own(
             Loop.start(
-                store.writer(),
+                store,
+                writer,
+                replica,
                 List.of(times, jobs, attempts, ledger, storage, agents, directory, changes)));
+    restoration.finish(loop);
     tokens = new Tokens(loop, directory);
-    agentSocket = new AgentSocket(loop, agents);
     ready = config.awaitsAgent() ? agents.firstJoin() : CompletableFuture.completedFuture(null);
-    parts.own(new Housekeeping(loop, store, config.retention()));
 
-    followers = new Followers(changes);
+    followers = parts.own(new Followers(changes));
     Rehearsals rehearsals = parts.own(new Rehearsals(loop));
     routes.get(Audience.ANYONE, "/healthz", this::health);
     OpenApi.addTo(routes);
@@ -96,24 +109,30 @@ final class Term implements AutoCloseable {
     new PageRoutes().addTo(routes);
     metrics = new MetricRoutes(loop, times);
     metrics.addTo(routes);
+    parts.own(sockets.serve(new AgentSocket(loop, agents)::configure));
+    // Closed first, so that the server goes on serving while it saves its last snapshot.
+    parts.own(new Housekeeping(loop, store, config.retention()));
   }
 
-  static Term begin(ServerConfig config, Store store) {
+  static Term begin(
+      ServerConfig config, Store store, Tenure tenure, Replica replica, AgentSockets sockets) {
     Parts parts = new Parts();
     try {
-      return new Term(config, store, parts);
+      return new Term(config, store, tenure, replica, sockets, parts);
     } catch (RuntimeException e) {
       parts.close();
       throw e;
     }
   }
 
-  Standing.Leading standing() {
+  @Override
+  public Standing.Leading standing() {
     return new Standing.Leading(tokens, routes);
   }
 
-  void configure(WsConfig socket) {
-    agentSocket.configure(socket);
+  @Override
+  public CompletableFuture<Void> stopped() {
+    return loop.stopped();
   }
 
   Loop loop() {

@@ -21,6 +21,7 @@ class FullDiskTest extends ServerFixture {
   @Test
   void aStoreThatCannotGrowRefusesTheWriteAndKeepsTheRest() throws Exception {
     FakeAgent agent = join("a", 1);
+    assumeSqlite();
     server.loop().execute(batch -> batch.writer().forEach("PRAGMA max_page_count = 1", _ -> {}));
 
     Problem problem =

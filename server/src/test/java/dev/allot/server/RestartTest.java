@@ -114,6 +114,7 @@ class RestartTest extends ServerFixture {
 
   @Test
   void aNewerOrDamagedStoreIsRefusedAndLeftAlone() throws IOException {
+    assumeSqlite();
     server.loop().execute(batch -> batch.writer().set("format", 99));
     stop();
     assertThatThrownBy(() -> Server.start(ServerConfig.of(data, 0)))

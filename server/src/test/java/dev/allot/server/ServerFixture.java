@@ -1,10 +1,12 @@
 package dev.allot.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.wire.NodeList;
 import dev.allot.core.job.AttemptId;
+import dev.allot.server.store.Postgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -18,7 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A real server, on a fresh directory for each test. */
+/** A real server, on a fresh store for each test: PostgreSQL under {@code -Dstore=postgres}. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class ServerFixture {
   /** Two teams, of which {@code owner} can take the whole of a node with two cores. */
@@ -30,6 +32,9 @@ abstract class ServerFixture {
   Server server;
   Api api;
 
+  /** Null for SQLite. */
+  Postgres database;
+
   static ConditionFactory eventually() {
     return Awaitility.await()
         .pollDelay(Duration.ZERO)
@@ -37,9 +42,22 @@ abstract class ServerFixture {
         .atMost(Duration.ofSeconds(60));
   }
 
+  static Postgres newDatabase() {
+    return Postgres.at(PrivatePostgres.get().newDatabase(), null);
+  }
+
+  boolean onPostgres() {
+    return "postgres".equals(System.getProperty("store"));
+  }
+
+  void assumeSqlite() {
+    assumeTrue(database == null, "is about SQLite's files");
+  }
+
   @BeforeEach
   void startServer() {
     data = temporary.resolve("data dir?#");
+    database = onPostgres() ? newDatabase() : null;
     start(ServerConfig.of(data, 0));
   }
 
@@ -50,7 +68,7 @@ abstract class ServerFixture {
   }
 
   void start(ServerConfig config) {
-    server = Server.start(config);
+    server = Server.start(config, database);
     api = new Api(server);
   }
 
@@ -59,8 +77,13 @@ abstract class ServerFixture {
     start(ServerConfig.of(data, 0));
   }
 
-  /** Goes on from the files as they are now, as after a SIGKILL. */
+  /** Goes on from the store as it is now, as after a SIGKILL. */
   void crash() throws IOException {
+    if (database != null) {
+      server.loop().close();
+      restart();
+      return;
+    }
     Path copy = Files.createTempDirectory(temporary, "crashed");
     server
         .loop()

@@ -7,6 +7,8 @@ import dev.allot.server.loop.Stopped;
 import dev.allot.server.store.Journal;
 import dev.allot.server.store.Store;
 import dev.allot.server.store.StoreFailure;
+import dev.allot.server.store.StoredJson;
+import dev.allot.server.store.Unavailable;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -22,6 +24,8 @@ public final class Housekeeping implements AutoCloseable {
   private static final long PRUNE_SECONDS = 60;
 
   /** Counts of searches and starved time are in no event, so this bounds what a crash loses. */
+  private static final long OBSERVED_SECONDS = 5;
+
   private static final long SNAPSHOT_SECONDS = 300;
 
   private static final long SHORTEST_TAIL = 50_000;
@@ -37,11 +41,13 @@ public final class Housekeeping implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().name("allot-housekeeping").daemon().factory());
   private long longestTail = SHORTEST_TAIL;
+  private String savedObserved = "";
 
   public Housekeeping(Loop loop, Store store, Retention retention) {
     this.loop = loop;
     this.pruning = new Pruning(loop, store, retention);
     every(CHECK_SECONDS, CHECK_SECONDS, this::saveIfTailIsLong);
+    every(OBSERVED_SECONDS, OBSERVED_SECONDS, this::saveObserved);
     every(SNAPSHOT_SECONDS, SNAPSHOT_SECONDS, this::saveSnapshot);
     every(CHECK_SECONDS, PRUNE_SECONDS, pruning::prune);
   }
@@ -52,6 +58,14 @@ public final class Housekeeping implements AutoCloseable {
     pruning.stop();
     thread.close();
     guarded(this::saveSnapshot);
+  }
+
+  private void saveObserved() {
+    String json = StoredJson.write(loop.read(batch -> batch.scheduler().observed()));
+    if (!json.equals(savedObserved)) {
+      loop.execute(batch -> batch.journal().saveObserved(json));
+      savedObserved = json;
+    }
   }
 
   private void saveIfTailIsLong() {
@@ -67,6 +81,7 @@ public final class Housekeeping implements AutoCloseable {
     List<byte[]> parts = Journal.encode(saved.snapshot());
     IntStream.range(0, parts.size())
         .forEach(part -> loop.execute(batch -> batch.journal().savePart(part, parts.get(part))));
+    saveObserved();
     loop.execute(batch -> batch.journal().finishSnapshot(saved.seq()));
     longestTail = Math.max(SHORTEST_TAIL, parts.size() * TAIL_PER_PART);
   }
@@ -79,7 +94,7 @@ public final class Housekeeping implements AutoCloseable {
   private static void guarded(Runnable chore) {
     try {
       chore.run();
-    } catch (StoreFailure | Stopped e) {
+    } catch (StoreFailure | Unavailable | Stopped e) {
       LOG.debug("Housekeeping is put off", e);
     } catch (RuntimeException e) {
       LOG.error("Housekeeping failed", e);

@@ -4,7 +4,10 @@ import dev.allot.core.Millis;
 import dev.allot.core.Refusal;
 import dev.allot.core.Scheduler;
 import dev.allot.server.store.Journal;
+import dev.allot.server.store.Replica;
+import dev.allot.server.store.Store;
 import dev.allot.server.store.StoreFailure;
+import dev.allot.server.store.Unavailable;
 import dev.allot.server.store.Writer;
 import dev.allot.server.support.Waits;
 import java.util.ArrayList;
@@ -24,7 +27,9 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Each turn takes every waiting write, runs a scheduling pass and commits once. Only then are
  * callers answered, agents told and reads run, so nothing uncommitted is ever seen. If the turn
- * fails, the scheduler is rebuilt from the store, and writes are refused until a probe succeeds.
+ * fails, the scheduler is rebuilt from the store, and writes are refused until a probe succeeds. If
+ * the store is {@link Unavailable} the loop ends, since only a new epoch settles whether a commit
+ * took effect.
  */
 public final class Loop implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
@@ -70,29 +75,32 @@ public final class Loop implements AutoCloseable {
     }
   }
 
+  private final Store store;
   private final Writer writer;
-  private final Journal journal;
   private final List<Participant> participants;
   private final BlockingQueue<Work<?>> queue = new LinkedBlockingQueue<>();
   private final CompletableFuture<Void> stopped = new CompletableFuture<>();
   private volatile boolean closing;
   private Scheduler scheduler;
+  private Journal journal;
 
   /** Why the last turn failed, until a probe has succeeded. */
   private @Nullable RuntimeException trouble;
 
   private long nextProbe;
 
-  private Loop(Writer writer, List<Participant> participants) {
+  private Loop(Store store, Writer writer, Replica replica, List<Participant> participants) {
+    this.store = store;
     this.participants = participants;
     this.writer = writer;
-    this.journal = new Journal(writer);
-    this.scheduler = journal.recover();
+    this.journal = new Journal(writer, replica);
+    this.scheduler = replica.promote();
   }
 
-  /** Recovers the stored state, and takes over the writer. */
-  public static Loop start(Writer writer, List<Participant> participants) {
-    Loop loop = new Loop(writer, participants);
+  /** Takes over the writer, and a replica that has caught up. */
+  public static Loop start(
+      Store store, Writer writer, Replica replica, List<Participant> participants) {
+    Loop loop = new Loop(store, writer, replica, participants);
     Thread.ofPlatform().name("allot-loop").daemon().start(loop::run);
     return loop;
   }
@@ -172,6 +180,10 @@ public final class Loop implements AutoCloseable {
         turn.clear();
       }
       stopped.complete(null);
+    } catch (Unavailable e) {
+      stopped.completeExceptionally(e);
+      turn.forEach(
+          work -> work.reply.completeExceptionally(work.kind == Kind.WRITE ? e : new Stopped()));
     } catch (Throwable fatal) {
       LOG.error("The scheduler has stopped", fatal);
       stopped.completeExceptionally(fatal);
@@ -238,6 +250,8 @@ public final class Loop implements AutoCloseable {
       batch.recordEvents(participants);
       participants.forEach(participant -> participant.beforeCommit(batch));
       writer.commit();
+    } catch (Unavailable e) {
+      throw e;
     } catch (RuntimeException e) {
       rollBack(e);
       return;
@@ -252,7 +266,9 @@ public final class Loop implements AutoCloseable {
       LOG.error("A turn of the scheduler failed and was undone", cause);
     }
     writer.rollBack();
-    scheduler = journal.recover();
+    Replica stored = new Replica(store).catchUp();
+    scheduler = stored.promote();
+    journal = new Journal(writer, stored);
     participants.forEach(participant -> participant.rolledBack(scheduler, cause));
     trouble = cause;
     delayProbe();

@@ -28,8 +28,8 @@ final class OperationLog {
     batch
         .writer()
         .execute(
-            "INSERT INTO operations (id, at, type, volume, node, provider, state)"
-                + " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO operations (seq, id, at, type, volume, node, provider, state) VALUES"
+                + " ((SELECT coalesce(max(seq), 0) + 1 FROM operations), ?, ?, ?, ?, ?, ?, ?)",
             operation.id(),
             batch.now(),
             operation.type(),

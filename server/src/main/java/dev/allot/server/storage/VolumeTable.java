@@ -62,8 +62,9 @@ final class VolumeTable {
 
   void put(StoredVolume volume) {
     writer.execute(
-        "INSERT INTO volumes (name, queue, node, body) VALUES (?, ?, ?, ?) ON CONFLICT (name) DO"
-            + " UPDATE SET node = excluded.node, body = excluded.body",
+        "INSERT INTO volumes (id, name, queue, node, body) VALUES ((SELECT coalesce(max(id), 0) + 1"
+            + " FROM volumes), ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET node = excluded.node,"
+            + " body = excluded.body",
         volume.name(),
         volume.wanted().queue(),
         volume.node(),

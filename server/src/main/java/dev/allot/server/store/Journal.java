@@ -3,28 +3,21 @@ package dev.allot.server.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.allot.api.wire.EventLine;
-import dev.allot.core.Scheduler;
 import dev.allot.core.cluster.Snapshot;
 import dev.allot.core.event.Event;
 import dev.allot.core.job.JobSpec;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The scheduler's durable state: a snapshot, and every event since. Used with the writer only. */
@@ -32,8 +25,9 @@ public final class Journal {
   public static final String ACCESS_CHANGE = "AccessChange";
 
   private static final String REJECTED = "Rejected";
-  private static final String SNAPSHOT = "snapshot";
-  private static final String SNAPSHOT_SEQ = "snapshot_seq";
+  static final String OBSERVED = "observed";
+  static final String SNAPSHOT = "snapshot";
+  static final String SNAPSHOT_SEQ = "snapshot_seq";
   private static final int PART_BYTES = 512 << 10;
   private static final Map<String, Class<? extends Event>> EVENT_TYPES =
       eventTypes(Event.class).collect(Collectors.toMap(Class::getSimpleName, type -> type));
@@ -49,25 +43,11 @@ public final class Journal {
   private long snapshotSeq;
   private @Nullable String actor;
 
-  public Journal(Writer writer) {
+  /** Goes on from where a replica has caught up. */
+  public Journal(Writer writer, Replica replica) {
     this.writer = writer;
-  }
-
-  /** A scheduler in the state that is stored. */
-  public Scheduler recover() {
-    snapshotSeq = writer.counter(SNAPSHOT_SEQ);
-    lastSeq = snapshotSeq;
-    Scheduler scheduler = readSnapshot().map(Scheduler::restore).orElseGet(Scheduler::new);
-    writer.forEach(
-        "SELECT seq, type, body FROM events WHERE seq > ? ORDER BY seq",
-        row -> {
-          lastSeq = row.number("seq");
-          if (!Set.of(REJECTED, ACCESS_CHANGE).contains(row.text("type"))) {
-            scheduler.replay(eventOf(row));
-          }
-        },
-        snapshotSeq);
-    return scheduler;
+    lastSeq = replica.lastSeq();
+    snapshotSeq = replica.snapshotSeq();
   }
 
   public long lastSeq() {
@@ -124,6 +104,11 @@ public final class Journal {
     };
   }
 
+  /** Stores what the scheduler counts without events, which a standby could not follow. */
+  public void saveObserved(String json) {
+    writer.set(OBSERVED, json);
+  }
+
   /** A snapshot in parts, each small enough to commit without holding up other writes. */
   public static List<byte[]> encode(Snapshot snapshot) {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
@@ -170,21 +155,12 @@ public final class Journal {
     return lastSeq;
   }
 
-  private Optional<Snapshot> readSnapshot() {
-    List<InputStream> parts = new ArrayList<>();
-    writer.forEach(
-        "SELECT bytes FROM snapshot_parts WHERE snapshot = ? ORDER BY part",
-        row -> parts.add(new ByteArrayInputStream(row.bytes("bytes"))),
-        writer.counter(SNAPSHOT));
-    if (parts.isEmpty()) {
-      return Optional.empty();
-    }
-    try (InputStream in =
-        new InflaterInputStream(new SequenceInputStream(Collections.enumeration(parts)))) {
-      return Optional.of(StoredJson.MAPPER.readValue(in, Snapshot.class));
-    } catch (IOException e) {
-      throw new StoreFailure(e);
-    }
+  /** The event in a row, unless it is only history. */
+  static Optional<Event> decisionIn(Row row) {
+    return switch (row.text("type")) {
+      case REJECTED, ACCESS_CHANGE -> Optional.empty();
+      default -> Optional.of(eventOf(row));
+    };
   }
 
   private static Event eventOf(Row row) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The present row of a query, by column name. */
@@ -20,7 +21,13 @@ public final class Row {
     try {
       return rows.next();
     } catch (SQLException e) {
-      throw new StoreFailure(e);
+      throw Sql.failure(e);
+    }
+  }
+
+  void forEach(Consumer<Row> action) {
+    while (advance()) {
+      action.accept(this);
     }
   }
 
@@ -40,7 +47,7 @@ public final class Row {
     try {
       return rows.getBoolean(column);
     } catch (SQLException e) {
-      throw new StoreFailure(e);
+      throw Sql.failure(e);
     }
   }
 
@@ -49,7 +56,7 @@ public final class Row {
   }
 
   public @Nullable String textOrNull(String column) {
-    return (String) get(column);
+    return get(column) instanceof String stored ? StoredText.unescape(stored) : null;
   }
 
   public byte[] bytes(String column) {
@@ -81,7 +88,7 @@ public final class Row {
     try {
       return rows.getObject(column);
     } catch (SQLException e) {
-      throw new StoreFailure(e);
+      throw Sql.failure(e);
     }
   }
 }

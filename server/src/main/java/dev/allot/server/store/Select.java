@@ -72,15 +72,16 @@ public final class Select {
   }
 
   public <T> List<T> list(Store store, Function<Row, T> mapper) {
-    return scan(
-        store,
+    return store.query(
+        sql.toString(),
         row -> {
           List<T> all = new ArrayList<>();
           while (row.advance()) {
             all.add(mapper.apply(row));
           }
           return all;
-        });
+        },
+        values.toArray());
   }
 
   public <T> Optional<T> first(Store store, Function<Row, T> mapper) {
@@ -89,15 +90,6 @@ public final class Select {
 
   /** Folds rows as they come, for results too large to list. The fold calls {@link Row#advance}. */
   public <T> T scan(Store store, Function<Row, T> fold) {
-    return store.read(
-        reader ->
-            reader
-                .select(sql.toString(), values.toArray())
-                .scanResultSet(
-                    (rows, context) -> {
-                      try (context) {
-                        return fold.apply(new Row(rows.get()));
-                      }
-                    }));
+    return store.stream(sql.toString(), fold, values.toArray());
   }
 }

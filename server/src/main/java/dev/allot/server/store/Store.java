@@ -1,81 +1,77 @@
 package dev.allot.server.store;
 
-import dev.allot.server.support.Bundled;
 import dev.allot.server.support.Waits;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.statement.StatementExceptions;
-import org.sqlite.SQLiteConfig;
+import org.jspecify.annotations.Nullable;
 
-/** The database: one {@link Writer}, and readers that see what is committed and never block it. */
+/**
+ * The database, for as long as the process lives: readers that see what is committed and hold up no
+ * write, and a {@link Writer} for each term of leadership.
+ */
 public final class Store implements AutoCloseable {
-  /** The version of the schema and of every JSON format in it. */
-  static final int FORMAT = 1;
-
   private static final int READERS = 8;
-  private static final int WAL_KEPT_BYTES = 16 << 20;
+  private static final int ANSWER_MILLIS = 30_000;
 
-  private final Jdbi jdbi;
-  private final Writer writer;
-  private final Deque<Handle> idleReaders = new ConcurrentLinkedDeque<>();
+  private final Database database;
+  private final Schema schema;
+  private final Deque<Connection> idleReaders = new ConcurrentLinkedDeque<>();
+  private final Set<Connection> busyReaders = ConcurrentHashMap.newKeySet();
 
-  // A query is native code, which would pin the carrier of a request's virtual thread.
+  // A query of SQLite is native code, which would pin the carrier of a request's virtual thread.
   private final ExecutorService readerThreads =
       Executors.newFixedThreadPool(
           READERS, Thread.ofPlatform().name("allot-reader-", 0).daemon().factory());
 
-  private Store(Jdbi jdbi) {
-    this.jdbi = jdbi;
-    this.writer = new Writer(jdbi);
+  private Store(Database database, Schema schema) {
+    this.database = database;
+    this.schema = schema;
   }
 
-  /** Opens the file, and gives it its tables if it is empty. */
-  public static Store open(Path file) {
-    SQLiteConfig config = new SQLiteConfig();
-    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-    config.setJournalSizeLimit(WAL_KEPT_BYTES);
-    config.setGetGeneratedKeys(false);
-    // Sorting must work on a full disk, and a deleted environment must not linger in free pages.
-    config.setTempStore(SQLiteConfig.TempStore.MEMORY);
-    config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
-    Jdbi jdbi = Jdbi.create(() -> config.createConnection("jdbc:sqlite:" + file.toUri()));
-    jdbi.getConfig(StatementExceptions.class)
-        .setMessageRendering(StatementExceptions.MessageRendering.NONE);
-    Store store = new Store(jdbi);
+  /** Creates the tables or migrates them, if need be. A migration first writes to backups. */
+  public static Store open(Database database, Schema schema, Path backups) {
+    Connection connection = database.connect();
     try {
-      store.checkFormat();
-      return store;
+      if (database instanceof Sqlite) {
+        Sql.query(connection, "PRAGMA journal_mode = WAL", Row::advance);
+      }
+      schema.prepare(database, connection, backups);
     } catch (RuntimeException e) {
-      store.close();
+      Sql.discard(connection);
       throw e;
     }
+    Store store = new Store(database, schema);
+    store.idleReaders.add(connection);
+    return store;
   }
 
-  /** For one thread at a time: the loop's, once that runs. */
-  public Writer writer() {
-    return writer;
+  public Database database() {
+    return database;
+  }
+
+  public Writer openWriter(Tenure tenure) {
+    return new Writer(database, tenure);
+  }
+
+  public Optional<String> setting(String name) {
+    return read(reader -> Settings.get(reader, name));
   }
 
   /** A setting that all servers share, which the first to ask for it supplies. */
   public String shared(String name, Supplier<String> first) {
-    return setting(name)
-        .orElseGet(
-            () ->
-                settingAfter(
-                    name,
-                    "INSERT INTO settings VALUES (?, ?) ON CONFLICT DO NOTHING",
-                    name,
-                    first.get()));
+    String insert = "INSERT INTO settings VALUES (?, ?) ON CONFLICT DO NOTHING";
+    return setting(name).orElseGet(() -> settingAfter(name, insert, name, first.get()));
   }
 
   /** Replaces a shared setting unless another server has, and returns what it then holds. */
@@ -84,55 +80,79 @@ public final class Store implements AutoCloseable {
         name, "UPDATE settings SET value = ? WHERE name = ? AND value = ?", next, name, expected);
   }
 
-  private String settingAfter(String name, String change, Object... values) {
-    read(handle -> handle.execute(change, values));
-    return setting(name).orElseThrow();
-  }
-
-  private Optional<String> setting(String name) {
-    return new Select("value FROM settings")
-        .where("name = ?", name)
-        .first(this, row -> row.text("value"));
-  }
-
-  /** Runs queries on a connection of their own, and waits for them. */
-  public <T> T read(Function<Handle, T> queries) {
-    return Waits.result(CompletableFuture.supplyAsync(() -> readHere(queries), readerThreads));
+  /** Drops the readers' connections, which may be waiting for a database that is gone. */
+  public void reconnect() {
+    busyReaders.forEach(Sql::abort);
+    closeIdleReaders();
   }
 
   @Override
   public void close() {
+    busyReaders.forEach(Sql::abort);
     readerThreads.close();
-    idleReaders.forEach(Handle::close);
-    writer.close();
+    closeIdleReaders();
   }
 
-  private <T> T readHere(Function<Handle, T> queries) {
-    Handle reader = idleReaders.pollFirst();
+  Schema schema() {
+    return schema;
+  }
+
+  <T> T query(String sql, Function<Row, T> fold, @Nullable Object... values) {
+    return read(reader -> Sql.query(reader, sql, fold, values));
+  }
+
+  /** As {@link #query}, for more rows than memory should hold. */
+  <T> T stream(String sql, Function<Row, T> fold, @Nullable Object... values) {
+    return database instanceof Sqlite
+        ? query(sql, fold, values)
+        : read(reader -> Sql.fetch(reader, sql, fold, values));
+  }
+
+  private String settingAfter(String name, String change, Object... values) {
+    read(connection -> Sql.update(connection, change, values));
+    return setting(name).orElseThrow();
+  }
+
+  private <T> T read(Function<Connection, T> queries) {
+    return Waits.result(CompletableFuture.supplyAsync(() -> readHere(queries), readerThreads));
+  }
+
+  private <T> T readHere(Function<Connection, T> queries) {
+    Connection idle = idleReaders.pollFirst();
+    if (idle != null) {
+      try {
+        return readOn(idle, queries);
+      } catch (Unavailable e) {
+        // They all broke when the database restarted.
+        closeIdleReaders();
+      }
+    }
+    return readOn(database.connect(), queries);
+  }
+
+  private <T> T readOn(Connection reader, Function<Connection, T> queries) {
+    busyReaders.add(reader);
+    boolean sound = false;
     try {
-      reader = reader == null ? jdbi.open() : reader;
-      return queries.apply(reader);
+      reader.setNetworkTimeout(Runnable::run, ANSWER_MILLIS);
+      T result = queries.apply(reader);
+      sound = true;
+      return result;
+    } catch (SQLException e) {
+      throw Sql.failure(e);
     } finally {
-      if (reader != null) {
+      busyReaders.remove(reader);
+      if (sound) {
         idleReaders.addFirst(reader);
+      } else {
+        Sql.discard(reader);
       }
     }
   }
 
-  private void checkFormat() {
-    writer.execute(
-        "CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)");
-    Optional<String> format = writer.setting("format");
-    if (format.isEmpty()) {
-      writer.executeScript(Bundled.text(Store.class, "sqlite.sql"));
-      writer.set("format", FORMAT);
-    } else if (!format.get().equals(Integer.toString(FORMAT))) {
-      throw new StoreFailure(
-          "it has format "
-              + format.get()
-              + ", written by a newer Allot; this one reads format "
-              + FORMAT);
+  private void closeIdleReaders() {
+    for (Connection idle = idleReaders.poll(); idle != null; idle = idleReaders.poll()) {
+      Sql.discard(idle);
     }
-    writer.commit();
   }
 }

@@ -11,7 +11,7 @@ import java.io.UncheckedIOException;
 
 /**
  * How records are stored: their components, as named in Java and in base units. Renaming one that
- * is stored therefore changes {@link Store#FORMAT}.
+ * is stored therefore needs a migration in {@link Schema}.
  */
 public final class StoredJson {
   public static final ObjectMapper MAPPER =

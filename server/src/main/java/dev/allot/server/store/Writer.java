@@ -1,56 +1,51 @@
 package dev.allot.server.store;
 
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one connection that writes. It is always in a transaction, and its queries see what that has
- * changed. After a {@link StoreFailure}, only {@link #rollBack} may follow.
+ * The one connection that writes, for one term and one thread at a time. Its queries see what it
+ * has changed. A change may be sent late, so its failure can come from any later call.
  *
- * <p>It keeps its statements prepared, because a few of them make up nearly all of a task's cost.
+ * <p>After a {@link StoreFailure} the transaction has not been committed, and only {@link
+ * #rollBack} may follow. After {@link Unavailable} its fate is unknown, and the term is over.
  */
-public final class Writer {
+public final class Writer implements AutoCloseable {
   private static final int PROBE_BYTES = 256 << 10;
 
-  private final Jdbi jdbi;
-  private final Map<String, PreparedStatement> prepared = new HashMap<>();
-  private Connection connection;
+  private final Database database;
+  private final Tenure tenure;
+  private volatile Connection connection;
+  private Transactions transactions;
 
-  Writer(Jdbi jdbi) {
-    this.jdbi = jdbi;
-    this.connection = connect(jdbi);
+  Writer(Database database, Tenure tenure) {
+    this.database = database;
+    this.tenure = tenure;
+    connection = database.connect();
+    transactions = transactionsOn(connection);
+    tenure.whenLost(() -> Sql.abort(connection));
   }
 
   /** Runs one statement. An enum among the values is stored by its name. */
   public void execute(String sql, @Nullable Object... values) {
     try {
-      bind(sql, values).executeUpdate();
+      transactions.change(sql, values);
     } catch (SQLException e) {
-      throw new StoreFailure(e);
+      throw Sql.failure(e);
     }
   }
 
   public void forEach(String sql, Consumer<Row> action, Object... values) {
-    try (ResultSet rows = bind(sql, values).executeQuery()) {
-      Row row = new Row(rows);
-      while (row.advance()) {
-        action.accept(row);
-      }
+    try {
+      transactions.query(sql, values, action);
     } catch (SQLException e) {
-      throw new StoreFailure(e);
+      throw Sql.failure(e);
     }
   }
 
@@ -62,7 +57,7 @@ public final class Writer {
   }
 
   public Optional<String> setting(String name) {
-    return find("SELECT value FROM settings WHERE name = ?", row -> row.text("value"), name);
+    return find(Settings.GET, row -> row.text("value"), name);
   }
 
   /** A setting that holds a number; 0 until it is set. */
@@ -71,19 +66,24 @@ public final class Writer {
   }
 
   public void set(String name, Object value) {
-    execute(
-        "INSERT INTO settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value ="
-            + " excluded.value",
-        name,
-        value.toString());
+    execute(Settings.SET, name, value.toString());
   }
 
-  /** Returns once the transaction is on disk. */
+  public void unset(String name) {
+    execute(Settings.UNSET, name);
+  }
+
+  /** Returns once the changes are on disk, and only if this server still leads. */
   public void commit() {
     try {
-      connection.commit();
+      transactions.commit();
     } catch (SQLException e) {
-      throw new StoreFailure(e);
+      throw Sql.failure(e);
+    }
+    // A turn that changed nothing has passed no fence, and is acted on all the same.
+    if (!tenure.confirm()) {
+      throw new Unavailable(
+          "this server has lost the lead, so a change may or may not have been made", null);
     }
   }
 
@@ -91,9 +91,10 @@ public final class Writer {
   public void rollBack() {
     // Opened first, so that SQLite keeps its shared index, for which a full disk would have no
     // room.
-    Connection fresh = connect(jdbi);
+    Connection fresh = database.connect();
     close();
     connection = fresh;
+    transactions = transactionsOn(fresh);
   }
 
   /** Commits a write of some size and takes it back, to show that there is room. */
@@ -104,43 +105,15 @@ public final class Writer {
     commit();
   }
 
-  void executeScript(String script) {
-    try (Statement statement = connection.createStatement()) {
-      statement.executeUpdate(script);
-    } catch (SQLException e) {
-      throw new StoreFailure(e);
-    }
+  @Override
+  public void close() {
+    Sql.discard(connection);
   }
 
-  void close() {
-    prepared.clear();
-    try {
-      connection.close();
-    } catch (SQLException e) {
-      throw new StoreFailure(e);
-    }
-  }
-
-  private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
-    PreparedStatement statement = prepared.get(sql);
-    if (statement == null) {
-      statement = connection.prepareStatement(sql);
-      prepared.put(sql, statement);
-    }
-    for (int i = 0; i < values.length; i++) {
-      statement.setObject(
-          i + 1, values[i] instanceof Enum<?> constant ? constant.name() : values[i]);
-    }
-    return statement;
-  }
-
-  private static Connection connect(Jdbi jdbi) {
-    try {
-      Connection connection = jdbi.open().getConnection();
-      connection.setAutoCommit(false);
-      return connection;
-    } catch (SQLException | JdbiException e) {
-      throw new StoreFailure(e);
-    }
+  private Transactions transactionsOn(Connection fresh) {
+    return switch (database) {
+      case Sqlite _ -> new Immediate(fresh);
+      case Postgres _ -> new Pipeline(fresh, tenure.epoch());
+    };
   }
 }

@@ -1,4 +1,7 @@
 -- Times are milliseconds since the epoch. A `body` is JSON as StoredJson writes it.
+-- This is SQLite's dialect, which Postgres translates.
+
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 -- The scheduler's state is the saved snapshot, plus the events after it.
 CREATE TABLE events (
@@ -10,7 +13,7 @@ CREATE TABLE events (
   type TEXT NOT NULL,
   body TEXT NOT NULL
 );
-CREATE INDEX events_by_job ON events (job);
+CREATE INDEX events_by_job ON events (job, seq);
 
 CREATE TABLE snapshot_parts (
   snapshot INTEGER NOT NULL,
@@ -44,7 +47,7 @@ CREATE TABLE jobs (
   receipt TEXT,
   body TEXT NOT NULL
 );
-CREATE INDEX jobs_by_state ON jobs (state);
+CREATE INDEX jobs_by_state ON jobs (state, id);
 CREATE INDEX jobs_by_end ON jobs (ended_at) WHERE ended_at IS NOT NULL;
 CREATE UNIQUE INDEX jobs_by_key ON jobs (idempotency_key) WHERE idempotency_key IS NOT NULL;
 
