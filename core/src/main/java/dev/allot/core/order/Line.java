@@ -6,6 +6,7 @@ import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.Shape;
 import dev.allot.core.job.Rank;
 import dev.allot.core.quota.Policy;
+import dev.allot.core.resource.Dimensions;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,12 +19,12 @@ import java.util.TreeSet;
  */
 public final class Line {
   /**
-   * Under {@code short_first}, a job is overtaken for at most this many times its own time limit.
+   * Under {@code short_first}, a job of one CPU is overtaken for this many times its time limit.
    */
-  private static final long AGEING_FACTOR = 2;
+  private static final long AGEING_FACTOR = 6;
 
-  /** Stands in for a longer or missing time limit, so that such a job ages too. */
-  private static final long LONGEST_ESTIMATE = 3 * Millis.DAY;
+  /** No job is overtaken by one that came later than this after it, so none starves. */
+  private static final long LONGEST_OVERTAKEN = 3 * Millis.DAY;
 
   /** {@code user} is empty unless the leaf's policy tells users apart. */
   record Key(Queue leaf, Shape shape, Rank rank, long timeLimit, String user) {
@@ -82,8 +83,12 @@ public final class Line {
   }
 
   static long place(Job job) {
-    boolean shortFirst = job.queue().policy() == Policy.SHORT_FIRST;
-    return job.submittedAt()
-        + (shortFirst ? AGEING_FACTOR * Math.min(job.spec().timeLimit(), LONGEST_ESTIMATE) : 0);
+    if (job.queue().policy() != Policy.SHORT_FIRST) {
+      return job.submittedAt();
+    }
+    // A wide job keeps more others waiting, but weighing it in full would starve it of its turn.
+    double cpus = Math.max(1, job.taskRequest().get(Dimensions.CPU) / 1000.0);
+    double overtaken = AGEING_FACTOR * Math.sqrt(Math.sqrt(cpus)) * job.spec().timeLimit();
+    return job.submittedAt() + (long) Math.min(overtaken, LONGEST_OVERTAKEN);
   }
 }
