@@ -14,12 +14,12 @@ import dev.allot.core.placement.Domains;
 import dev.allot.core.placement.Fit;
 import dev.allot.core.resource.Amounts;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.SequencedSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,25 +80,35 @@ public final class RoomForecast {
         : new Reservation(job, Millis.NEVER, nearest.stream().map(Progress::node).toList(), fit);
   }
 
+  /** {@code order} breaks ties. */
+  private record Ending(long at, int order, Attempt attempt) implements Comparable<Ending> {
+    @Override
+    public int compareTo(Ending other) {
+      return at != other.at ? Long.compare(at, other.at) : Integer.compare(order, other.order);
+    }
+  }
+
   private @Nullable Reservation earliestIn(List<Node> domain, List<Attempt> underLimits) {
-    Set<Attempt> relevant = new LinkedHashSet<>(underLimits);
+    Collection<Attempt> relevant =
+        underLimits.isEmpty() ? new ArrayList<>() : new LinkedHashSet<>(underLimits);
     domain.forEach(node -> relevant.addAll(node.attempts()));
     work += domain.size() + relevant.size();
-    List<Attempt> ending =
-        relevant.stream()
-            .filter(attempt -> attempt.endsBy() != Millis.NEVER)
-            .sorted(Comparator.comparingLong(Attempt::endsBy))
-            .toList();
-
+    List<Ending> all = new ArrayList<>(relevant.size());
+    for (Attempt attempt : relevant) {
+      long endsBy = attempt.endsBy();
+      if (endsBy != Millis.NEVER) {
+        all.add(new Ending(endsBy, all.size(), attempt));
+      }
+    }
+    // Mostly the first few ends are enough, so a heap is cheaper than a sort.
+    PriorityQueue<Ending> endings = new PriorityQueue<>(all);
     Fit fit = fitOn(domain);
     // The nodes freed last come first, which leaves the room that is free now to others.
     SequencedSet<Node> preferred = new LinkedHashSet<>(domain);
     long at = 0;
-    for (Attempt attempt : ending) {
-      if (fit.isMet() && attempt.endsBy() > at) {
-        break;
-      }
-      at = attempt.endsBy();
+    while (!endings.isEmpty() && (endings.element().at() <= at || !fit.isMet())) {
+      at = endings.element().at();
+      Attempt attempt = endings.remove().attempt();
       fit.leave(attempt);
       if (preferred.contains(attempt.node())) {
         preferred.addFirst(attempt.node());
