@@ -51,7 +51,7 @@ public final class GpuDemand {
     return jobs;
   }
 
-  /** The few kinds with the most jobs. It is the same list until a GPU job comes or goes. */
+  /** The few kinds with the most jobs. */
   public List<Kind> commonest() {
     if (commonest == null) {
       commonest = byJobs.stream().limit(MOST_KINDS).map(Entry::kind).toList();

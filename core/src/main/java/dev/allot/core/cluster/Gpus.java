@@ -1,6 +1,7 @@
 package dev.allot.core.cluster;
 
 import dev.allot.core.resource.Dimensions;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -109,6 +110,29 @@ public final class Gpus {
             .toList();
     add(job, devices, 1);
     return devices;
+  }
+
+  /** How much of each device is free, in a new array, least first. */
+  public int[] freeParts() {
+    int[] free = new int[used.length];
+    Arrays.setAll(free, device -> Math.max(0, WHOLE - used[device]));
+    Arrays.sort(free);
+    return free;
+  }
+
+  /** As {@link #freeParts}, once an attempt that fits has taken the fullest devices that it can. */
+  public int[] freePartsAfter(Job job) {
+    Gpus after = copy();
+    for (int i = 0; i < devicesFor(job); i++) {
+      int fullest = -1;
+      for (int device = 0; device < used.length; device++) {
+        if (after.partsFree(device, job) > 0 && (fullest < 0 || used[device] > used[fullest])) {
+          fullest = device;
+        }
+      }
+      after.used[fullest] += partOfEach(job);
+    }
+    return after.freeParts();
   }
 
   public boolean isIdle(int device) {

@@ -8,6 +8,7 @@ import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Nodes;
 import dev.allot.core.cluster.Queue;
 import dev.allot.core.cluster.RoomIndex;
+import dev.allot.core.resource.Dimensions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -23,6 +24,10 @@ public final class NodeChooser {
   private static final int FEW_NODES = 64;
 
   private static final int SAMPLE = 6;
+
+  /** The tightest fit for a GPU is often not the best, so it is worth looking much further. */
+  private static final int SAMPLE_WITH_GPUS = 128;
+
   private static final int SAMPLE_PER_CELL = 2;
   private static final int MISSES_PER_CELL = 16;
 
@@ -34,7 +39,6 @@ public final class NodeChooser {
   }
 
   private final Nodes nodes;
-
   private final GpuDemand demand;
 
   public NodeChooser(Nodes nodes, GpuDemand demand) {
@@ -69,7 +73,7 @@ public final class NodeChooser {
     return fitting;
   }
 
-  private static List<Node> place(Job job, List<Node> fitting, Allowance allowance) {
+  private List<Node> place(Job job, List<Node> fitting, Allowance allowance) {
     if (fitting.isEmpty()) {
       return List.of();
     }
@@ -92,13 +96,18 @@ public final class NodeChooser {
     return sample.found;
   }
 
-  private static Node best(Job job, List<Node> fitting) {
+  /** Least GPU made unusable, where demand shows that; then least stranded. */
+  private Node best(Job job, List<Node> fitting) {
+    boolean weighsGpus = fitting.size() > 1 && UsableGpus.canBeJudged(demand);
     Node best = fitting.getFirst();
+    long bestLoss = Long.MAX_VALUE;
     double bestScore = Double.POSITIVE_INFINITY;
     for (Node node : fitting) {
+      long loss = weighsGpus ? UsableGpus.lostBy(job, node, demand) : 0;
       double score = Stranding.score(node, job);
-      if (score < bestScore) {
+      if (loss < bestLoss || (loss == bestLoss && score < bestScore)) {
         best = node;
+        bestLoss = loss;
         bestScore = score;
       }
     }
@@ -138,7 +147,7 @@ public final class NodeChooser {
    * Collects fitting nodes until there is enough choice. Nodes of one cell are much alike, so a
    * skim takes few.
    */
-  private static final class Sample implements RoomIndex.Visitor {
+  private final class Sample implements RoomIndex.Visitor {
     private final Job job;
     private final Allowance allowance;
     private final boolean skims;
@@ -169,6 +178,7 @@ public final class NodeChooser {
         missesInCell++;
       }
       if (found.size() >= SAMPLE
+          && (found.size() >= SAMPLE_WITH_GPUS || !mayWasteGpus())
           && slots >= job.width()
           && job.spec().same() == null
           && (job.width() == 1 || !job.spread().isBounded())) {
@@ -178,6 +188,13 @@ public final class NodeChooser {
         return RoomIndex.Next.CELL;
       }
       return RoomIndex.Next.NODE;
+    }
+
+    /** Nodes with no free GPU come first, and nothing is wasted on one of those. */
+    private boolean mayWasteGpus() {
+      return job.width() == 1
+          && UsableGpus.canBeJudged(demand)
+          && found.getFirst().available().get(Dimensions.GPU) > 0;
     }
   }
 }
