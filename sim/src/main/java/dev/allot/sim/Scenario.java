@@ -3,9 +3,11 @@ package dev.allot.sim;
 import dev.allot.api.format.Mapping;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.node.NodeSpec;
+import dev.allot.core.quota.Policy;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueSpec;
 import dev.allot.core.resource.Resources;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -29,6 +31,27 @@ public record Scenario(
   /** The same cluster and workload under another queue file. */
   public Scenario under(QueueConfig otherQueues) {
     return new Scenario(about, otherQueues, nodes, submissions, changes, until, expectations, file);
+  }
+
+  /** The same, with this policy in every queue. */
+  public Scenario under(Policy policy) {
+    Map<String, QueueSpec> entries = new HashMap<>(queues.queues());
+    entries.replaceAll((_, queue) -> with(queue, policy));
+    return under(new QueueConfig(with(queues.root(), policy), entries));
+  }
+
+  private static QueueSpec with(QueueSpec queue, Policy policy) {
+    return new QueueSpec(
+        queue.guarantee(),
+        queue.limit(),
+        queue.weight(),
+        policy,
+        queue.usageHalfLife(),
+        queue.defaults(),
+        queue.preemption(),
+        queue.access(),
+        queue.dedicatedNodes(),
+        queue.onLostNode());
   }
 
   /**

@@ -8,16 +8,13 @@ import dev.allot.cli.terminal.Terminal;
 import dev.allot.core.Scheduler;
 import dev.allot.core.quota.Policy;
 import dev.allot.core.quota.QueueConfig;
-import dev.allot.core.quota.QueueSpec;
 import dev.allot.sim.Scenario;
 import dev.allot.sim.ScenarioFile;
 import dev.allot.sim.Simulation;
 import dev.allot.sim.trace.Replay;
 import dev.allot.sim.trace.Skipped;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Nodes and jobs that can be run under any queue file: a scenario's, or a history's. */
@@ -39,26 +36,7 @@ sealed interface Workload {
     } catch (InputException e) {
       throw Failure.badInput((queueFile == null ? "" : queueFile + ": ") + e.getMessage());
     }
-    if (policy == null) {
-      return scenario;
-    }
-    Map<String, QueueSpec> queues = new HashMap<>(scenario.queues().queues());
-    queues.replaceAll((_, queue) -> with(queue, policy));
-    return scenario.under(new QueueConfig(with(scenario.queues().root(), policy), queues));
-  }
-
-  private static QueueSpec with(QueueSpec queue, Policy policy) {
-    return new QueueSpec(
-        queue.guarantee(),
-        queue.limit(),
-        queue.weight(),
-        policy,
-        queue.usageHalfLife(),
-        queue.defaults(),
-        queue.preemption(),
-        queue.access(),
-        queue.dedicatedNodes(),
-        queue.onLostNode());
+    return policy == null ? scenario : scenario.under(policy);
   }
 
   private static QueueConfig readQueues(Path path) {
