@@ -43,4 +43,42 @@ class SimIT {
         .exits(2)
         .says("bad.yaml: line 2: untill: unknown key; did you mean 'until'?");
   }
+
+  @Test
+  void aHistoryIsReplayedAndTwoQueueFilesAreCompared() throws IOException {
+    box.write(
+        "log.swf",
+        """
+        ; MaxProcs: 2
+        1 0 0 100 2 -1 -1 2 100 -1 1 1 1 -1 -1 -1 -1 -1
+        2 40 0 20 2 -1 -1 2 20 -1 1 2 2 -1 -1 -1 -1 -1
+        3 50 0 0 2 -1 -1 2 20 -1 1 2 2 -1 -1 -1 -1 -1
+        """);
+    box.write("quota.yaml", "queues: {default: {}, owner: {guarantee: {cpu: 2}}}");
+    box.write("plain.yaml", "queues: {default: {}, owner: {}}");
+
+    JsonNode result = box.allot("sim", "--swf", "log.swf", "--policy", "fifo", "--json").json();
+    String table =
+        box.allot(
+                "sim",
+                "--swf",
+                "log.swf",
+                "--map",
+                "2=owner",
+                "--compare",
+                "plain.yaml",
+                "quota.yaml")
+            .exits(0)
+            .out();
+
+    assertThat(result.toString())
+        .contains(
+            "{\"jobs\":2,", "\"mean_wait\":30,", "\"max_wait\":60,\"mean_bounded_slowdown\":2.5,");
+    assertThat(table.replaceAll(" +", " "))
+        .contains(
+            "QUEUE plain.yaml quota.yaml",
+            "owner jobs 1 1\n mean wait 1m 0s",
+            "lost work - 80.0 cpu-s",
+            "Skipped 1 row, the first on line 4: has no run time");
+  }
 }
