@@ -21,6 +21,8 @@ import dev.allot.cli.jobs.StatusCommand;
 import dev.allot.cli.jobs.SubmitCommand;
 import dev.allot.cli.jobs.WaitCommand;
 import dev.allot.cli.jobs.WhyCommand;
+import dev.allot.cli.nodes.NodeCommand;
+import dev.allot.cli.nodes.PreemptCommand;
 import dev.allot.cli.serve.AgentCommand;
 import dev.allot.cli.serve.ServerCommand;
 import dev.allot.cli.serve.UpCommand;
@@ -46,9 +48,11 @@ final class Commands {
           "wait",
           "logs",
           "cancel",
+          "preempt",
           "why",
           "queues",
           "nodes",
+          "node",
           "preemptions",
           "events",
           "volume",
@@ -87,6 +91,8 @@ final class Commands {
       case "operations" -> new OperationsCommand();
       case "apply" -> new ApplyCommand();
       case "import" -> new ImportCommand();
+      case "node" -> new NodeCommand();
+      case "preempt" -> new PreemptCommand();
       case "sim" -> new SimCommand();
       case "server" -> new ServerCommand();
       case "agent" -> new AgentCommand();

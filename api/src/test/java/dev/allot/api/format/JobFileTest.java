@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.allot.api.agent.Launch;
 import dev.allot.api.agent.Signal;
 import dev.allot.core.Millis;
+import dev.allot.core.job.Constraints;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.Tier;
 import dev.allot.core.resource.Resources;
@@ -56,7 +57,7 @@ class JobFileTest {
                 .tier(Tier.PRODUCTION)
                 .priority(-3)
                 .timeLimit(12 * Millis.HOUR)
-                .constraints(Map.of("cuda", "12.10"))
+                .constraints(Constraints.exactly(Map.of("cuda", "12.10")))
                 .retries(2)
                 .retryBackoff(Millis.MINUTE)
                 .requeue(false)
