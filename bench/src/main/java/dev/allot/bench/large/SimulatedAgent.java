@@ -85,9 +85,11 @@ final class SimulatedAgent {
                 node,
                 Isolation.CGROUP_V2,
                 node.name(),
+                "secret-of-" + node.name(),
                 cluster,
                 "127.0.0.1",
-                attempts)));
+                attempts,
+                /* fault= */ null)));
   }
 
   private synchronized void obey(ToAgent message, Runnable onWelcome) {
