@@ -3,7 +3,6 @@ package dev.allot.api.client;
 import static java.net.HttpURLConnection.HTTP_BAD_GATEWAY;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
-import dev.allot.api.tls.Hosts;
 import dev.allot.api.tls.Trust;
 import dev.allot.api.wire.Json;
 import dev.allot.api.wire.Problem;
@@ -176,9 +175,7 @@ final class Delivery {
         return Json.MAPPER.readValue(body, Problem.class);
       }
     }
-    String detail =
-        "%s answered with status %d; is it an Allot server?%s"
-            .formatted(server, status, Hosts.usesTls(server) ? "" : " One with TLS needs https://");
+    String detail = server + " answered with status " + status + "; is it an Allot server?";
     return new Problem(Problem.PLAIN, "Unexpected answer", status, detail, null, null);
   }
 }

@@ -1,5 +1,6 @@
 package dev.allot.api.client;
 
+import dev.allot.api.tls.Hosts;
 import dev.allot.api.tls.Trust;
 import java.io.IOException;
 import java.io.InputStream;
@@ -89,6 +90,10 @@ final class Transport {
   private HttpURLConnection open(URI server, String path, Duration connect, Duration read)
       throws IOException {
     URL url = URI.create(server + path).toURL();
+    if (Hosts.usesTls(server)) {
+      // A new connection first takes the default, whose making reads all the JDK's authorities.
+      HttpsURLConnection.setDefaultSSLSocketFactory(sockets());
+    }
     // A proxy would see what is sent without TLS.
     HttpURLConnection http = (HttpURLConnection) url.openConnection(Proxy.NO_PROXY);
     if (http instanceof HttpsURLConnection secure) {

@@ -11,7 +11,6 @@ import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.OptionalSslConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
@@ -44,7 +43,7 @@ public final class ServerTls implements AutoCloseable {
     }
   }
 
-  /** HTTP over TLS. A plain request gets a 400 from the first of these, and goes no further. */
+  /** HTTP over TLS. */
   public ConnectionFactory[] protocols(HttpConfiguration http) {
     SslContextFactory.Server contexts = new SslContextFactory.Server();
     contexts.setSslContext(credentials.context());
@@ -53,9 +52,7 @@ public final class ServerTls implements AutoCloseable {
     secure.setSniHostCheck(false);
     http.addCustomizer(secure);
     SslConnectionFactory tls = new SslConnectionFactory(contexts, HttpVersion.HTTP_1_1.asString());
-    return new ConnectionFactory[] {
-      new OptionalSslConnectionFactory(tls, null), tls, new HttpConnectionFactory(http)
-    };
+    return new ConnectionFactory[] {new TlsOnly(tls), new HttpConnectionFactory(http)};
   }
 
   @Override
