@@ -43,7 +43,8 @@ public final class Server implements AutoCloseable {
   private volatile @Nullable Term term;
   private volatile String adminToken;
 
-  private Server(ServerConfig config, @Nullable Postgres shared, Parts parts) throws IOException {
+  private Server(ServerConfig config, Parts parts) throws IOException {
+    Postgres shared = config.store();
     this.parts = parts;
     this.config = config;
     data = parts.own(DataDirectory.lock(config.data()));
@@ -74,15 +75,10 @@ public final class Server implements AutoCloseable {
    * @throws Refusal if the scheduler turns down the queues
    */
   public static Server start(ServerConfig config) {
-    String url = config.store();
-    return start(config, url == null ? null : Postgres.at(url, null));
-  }
-
-  /** As {@link #start(ServerConfig)}, on a database that other servers may share. */
-  public static Server start(ServerConfig config, @Nullable Postgres shared) {
+    Postgres shared = config.store();
     Parts parts = new Parts();
     try {
-      return new Server(config, shared, parts);
+      return new Server(config, parts);
     } catch (IOException | RuntimeException e) {
       parts.close();
       throw switch (e) {

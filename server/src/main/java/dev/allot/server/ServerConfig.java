@@ -3,6 +3,7 @@ package dev.allot.server;
 import dev.allot.api.tls.Network;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.server.nodes.Patience;
+import dev.allot.server.store.Postgres;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param queues replaces the stored queue tree, by force; null keeps it
  * @param awaitsAgent whether {@code /healthz} waits for an agent to join
  * @param retention how much finished work is remembered
- * @param store the JDBC URL of a PostgreSQL database; null for SQLite in the data directory
+ * @param store a database that other servers may share; null for SQLite in the data directory
  * @param network where the port listens
  * @param patience how long silent nodes are waited for
  */
@@ -24,7 +25,7 @@ public record ServerConfig(
     @Nullable QueueConfig queues,
     boolean awaitsAgent,
     Retention retention,
-    @Nullable String store,
+    @Nullable Postgres store,
     Network network,
     Patience patience) {
   public static ServerConfig of(Path data, int port) {
@@ -41,8 +42,8 @@ public record ServerConfig(
     return new ServerConfig(data, port, queues, true, retention, store, network, patience);
   }
 
-  public ServerConfig withStore(@Nullable String jdbcUrl) {
-    return new ServerConfig(data, port, queues, awaitsAgent, retention, jdbcUrl, network, patience);
+  public ServerConfig withStore(@Nullable Postgres shared) {
+    return new ServerConfig(data, port, queues, awaitsAgent, retention, shared, network, patience);
   }
 
   public ServerConfig withRetention(Retention kept) {

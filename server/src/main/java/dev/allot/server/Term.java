@@ -74,7 +74,7 @@ final class Term implements Reign {
     Ledger ledger = new Ledger(store);
     Changes changes = new Changes();
     Storage storage = new Storage(writer);
-    Agents agents = new Agents(writer, storage);
+    Agents agents = new Agents(writer, storage, config.patience());
     writer.commit();
     Directory directory = parts.own(new Directory());
     TurnTimes times = new TurnTimes();

@@ -68,7 +68,7 @@ abstract class ServerFixture {
   }
 
   void start(ServerConfig config) {
-    server = Server.start(config, database);
+    server = Server.start(config.withStore(database));
     api = new Api(server);
   }
 

@@ -36,6 +36,9 @@ public final class AnnouncedServer implements Closeable {
 
   /** Without a writable home, the server is still of use to anyone who is given its token. */
   public void announce(long precedence) {
+    if (!hasToken()) {
+      return;
+    }
     try {
       announcement = new LocalServer(url(), data.toRealPath(), precedence).announce();
     } catch (IOException e) {
@@ -54,6 +57,14 @@ public final class AnnouncedServer implements Closeable {
 
   public Client client() {
     return Connection.to(() -> new Endpoint(url(), server.adminToken()));
+  }
+
+  boolean leads() {
+    return server.leads();
+  }
+
+  boolean hasToken() {
+    return !server.adminToken().isEmpty();
   }
 
   String agentToken() {

@@ -1,5 +1,6 @@
 package dev.allot.cli.serve;
 
+import dev.allot.cli.store.StoreOption;
 import dev.allot.cli.terminal.Signals;
 import dev.allot.cli.terminal.Table;
 import dev.allot.cli.terminal.Terminal;
@@ -14,19 +15,25 @@ import picocli.CommandLine.Mixin;
     footer = {"", "Example:", "  allot server --data /var/lib/allot --config queues.yaml"})
 public final class ServerCommand implements Runnable {
   @Mixin private final ServerOptions options = new ServerOptions();
+  @Mixin private final StoreOption store = new StoreOption();
 
   @Override
   public void run() {
-    try (AnnouncedServer server = options.start(AnnouncedServer::new)) {
+    try (AnnouncedServer server =
+        options.start(config -> new AnnouncedServer(config.withStore(store.postgres())))) {
       server.announce(System.currentTimeMillis());
       CompletableFuture<Void> stop = Signals.stopRequest();
       Terminal.print("Allot's server is up at " + server.url());
-      Terminal.print(
+      Table table =
           new Table()
+              .row("  Role", server.leads() ? "leader" : "standby")
               .row("  Queues", options.queueSource())
-              .row("  Token", server.tokenFile())
-              .row("  Agents", "see 'allot agent --help'")
-              .lines());
+              .row(
+                  "  Token",
+                  server.hasToken() ? server.tokenFile() : "in the first server's data directory")
+              .row("  Agents", "see 'allot agent --help'");
+      options.addTrust(table, server.url());
+      Terminal.print(table.lines());
       server.serveUntil(stop);
     }
     Terminal.note("stopped; tasks keep running on their agents");

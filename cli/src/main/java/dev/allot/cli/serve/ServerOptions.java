@@ -53,14 +53,6 @@ final class ServerOptions {
   private @Nullable Path config;
 
   @Option(
-      names = "--store",
-      paramLabel = "URL",
-      description =
-          "A PostgreSQL database that several servers can share, as jdbc:postgresql://HOST/NAME"
-              + " (default: SQLite in the data directory).")
-  private @Nullable String store;
-
-  @Option(
       names = "--retention",
       paramLabel = "DURATION",
       description = "How long finished jobs, events and preemptions are kept (default: 30d).")
@@ -114,7 +106,6 @@ final class ServerOptions {
   <T> T start(Function<ServerConfig, T> starter) {
     ServerConfig settings =
         ServerConfig.of(data(), Value.of("--port", port).integer(0, 65535))
-            .withStore(store)
             .withPatience(patience.patience())
             .withRetention(retention())
             .on(network());

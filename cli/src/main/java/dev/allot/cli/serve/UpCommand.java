@@ -43,14 +43,15 @@ public final class UpCommand implements Callable<Integer> {
       cluster.join();
       CompletableFuture<Void> stop = Signals.stopRequest();
       Terminal.print("Allot is up at " + server.url());
-      Terminal.print(
+      Table table =
           new Table()
               .row("  Web page", server.signInLink())
               .row("  Node", node.name() + " with " + Words.amounts(node.resources()))
               .row("  Queues", serverOptions.queueSource())
               .row("  Token", server.tokenFile())
-              .row("  Try", "allot run -- hostname")
-              .lines());
+              .row("  Try", "allot run -- hostname");
+      serverOptions.addTrust(table, server.url());
+      Terminal.print(table.lines());
       server.serveUntil(stop);
       left = server.client().queues().queues().getFirst();
     }

@@ -4,7 +4,6 @@ import dev.allot.api.agent.Protocol;
 import dev.allot.api.tls.Network;
 import dev.allot.server.ServerConfig;
 import dev.allot.server.StartException;
-import dev.allot.server.access.Tokens;
 import dev.allot.server.leader.Standing;
 import dev.allot.server.tls.ServerTls;
 import io.javalin.Javalin;
@@ -14,7 +13,6 @@ import io.javalin.websocket.WsConfig;
 import jakarta.servlet.DispatcherType;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -26,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's port, which stays open while leadership comes and goes. */
 public final class Listener implements AutoCloseable {
-  public static final String HOST = "127.0.0.1";
-
   private static final int MAX_HEADER_BYTES = 32 << 10;
 
   /** Every agent dials a new leader within a second or two. The kernel may allow fewer. */
@@ -36,14 +32,6 @@ public final class Listener implements AutoCloseable {
   private final @Nullable ServerTls tls;
   private final Javalin javalin;
   private final URI url;
-
-  public Listener(int port, Tokens tokens, Routes routes, Consumer<WsConfig> agentSocket) {
-    this(
-        ServerConfig.of(Path.of(""), port),
-        (_, first) -> first.get(),
-        () -> new Standing.Leading(tokens, routes),
-        agentSocket);
-  }
 
   /**
    * Starts listening. With TLS, the store has the pin for tokens once this returns.

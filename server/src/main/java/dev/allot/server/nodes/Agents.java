@@ -30,10 +30,6 @@ public final class Agents implements Participant {
   private final Fleet<Session> fleet;
   private final CompletableFuture<Void> firstJoin = new CompletableFuture<>();
 
-  public Agents(Writer writer, Storage storage) {
-    this(writer, storage, Patience.DEFAULT);
-  }
-
   /** Begins a new epoch, which the caller is to commit. */
   public Agents(Writer writer, Storage storage, Patience patience) {
     this.storage = storage;
