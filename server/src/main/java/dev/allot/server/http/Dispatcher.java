@@ -9,6 +9,7 @@ import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
 import io.javalin.http.servlet.JavalinServlet;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -39,8 +40,15 @@ final class Dispatcher implements Filter {
     this.standing = standing;
   }
 
-  /** What every set of routes has in common. */
+  /** For the end of the chain, which gets the agents' handshakes. */
   static void configure(JavalinConfig config) {
+    configureAny(config);
+    // A server that was frozen wakes to a handshake from every agent, each long abandoned.
+    config.routes.exception(
+        IOException.class, (_, context) -> context.status(HttpStatus.BAD_REQUEST));
+  }
+
+  private static void configureAny(JavalinConfig config) {
     config.http.prefer405over404 = true;
     config.http.compressionStrategy = CompressionStrategy.NONE;
     config.routes.exception(ApiError.class, (error, context) -> Failures.fail(context, error));
@@ -106,6 +114,6 @@ final class Dispatcher implements Filter {
   }
 
   private static JavalinServlet servlet(Consumer<JavalinConfig> routes) {
-    return new JavalinServlet(Javalin.create(routes.andThen(Dispatcher::configure)).unsafe);
+    return new JavalinServlet(Javalin.create(routes.andThen(Dispatcher::configureAny)).unsafe);
   }
 }
