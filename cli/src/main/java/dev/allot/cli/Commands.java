@@ -29,6 +29,7 @@ import dev.allot.cli.serve.UpCommand;
 import dev.allot.cli.sim.SimCommand;
 import dev.allot.cli.storage.OperationsCommand;
 import dev.allot.cli.storage.VolumeCommand;
+import dev.allot.cli.store.StoreCommand;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.core.text.Suggestions;
 import java.util.List;
@@ -61,6 +62,7 @@ final class Commands {
           "import",
           "sim",
           "server",
+          "store",
           "agent",
           "user",
           "token",
@@ -93,6 +95,7 @@ final class Commands {
       case "import" -> new ImportCommand();
       case "node" -> new NodeCommand();
       case "preempt" -> new PreemptCommand();
+      case "store" -> new StoreCommand();
       case "sim" -> new SimCommand();
       case "server" -> new ServerCommand();
       case "agent" -> new AgentCommand();

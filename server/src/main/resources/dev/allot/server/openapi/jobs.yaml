@@ -420,6 +420,6 @@ components:
     Outcome:
       enum: [finished, failed, preempted, cancelled, lost]
     StopCause:
-      enum: [preemption, cancellation, time_limit, gang_broken]
+      enum: [preemption, cancellation, time_limit, gang_broken, scaled_down]
     LogPieceSource:
       enum: [stdout, stderr, allot]
