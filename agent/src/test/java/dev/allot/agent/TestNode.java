@@ -47,6 +47,7 @@ final class TestNode implements AutoCloseable {
   boolean usesCgroups = true;
   Thresholds thresholds = Thresholds.DEFAULT;
   StorageConfig storage = StorageConfig.DEFAULT;
+  HealthChecks health = HealthChecks.DEFAULT;
   private Agent agent;
   private Process agentProcess;
   private long jobs;
@@ -104,7 +105,7 @@ final class TestNode implements AutoCloseable {
                 data.resolveSibling("accounts"),
                 thresholds,
                 storage,
-                HealthChecks.DEFAULT));
+                health));
     return agent;
   }
 
