@@ -19,7 +19,8 @@ class LostNodesTest extends ServerFixture {
   @Test
   void aNodeThatNeverReconnectsIsLostAndOnlyWhatMayRunTwiceIsReplaced() throws Exception {
     FakeAgent first = join("a", 2);
-    api.submit("on_lost_node: replace");
+    api.apply("queues: {default: {}, bold: {on_lost_node: replace}}");
+    api.submit("queue: bold");
     AttemptId replaced = first.expectRun();
     api.submit("");
     AttemptId batch = first.expectRun();
@@ -65,7 +66,7 @@ class LostNodesTest extends ServerFixture {
 
   @Test
   void aNodeWithVolumesIsRemovedOnlyByForceAndTheyStayOnRecord() throws Exception {
-    FakeProvider provider = new FakeProvider(join("a", 1));
+    new FakeProvider(join("a", 1)).describe();
     api.send("POST", "volumes", "{name: data, size: 1Mi}").as(Object.class);
 
     Problem refusal = api.send("DELETE", "nodes/a", "").problem(409);

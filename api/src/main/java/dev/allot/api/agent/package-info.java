@@ -12,16 +12,17 @@
  * <ol>
  *   <li>The agent sends {@code Hello}, with every attempt whose exit is not yet acknowledged.
  *   <li>The server sends {@code Refused} and closes if the version differs, if the agent belongs to
- *       another cluster, or if the node's name is bound to another identity that is connected or
- *       has unfinished attempts. Otherwise it commits the binding, drops any earlier connection of
- *       that node, and sends {@code Welcome}.
- *   <li>For each unfinished attempt on the node the server sends {@code Stop} if it is being
- *       stopped, else {@code Run} unless the hello lists it. An attempt that the hello lists and
- *       the server does not hold gets {@code Stop} with no grace. Later decisions follow as they
- *       are committed.
+ *       another cluster, if its token is not good for the node, or if the node's name is bound to
+ *       another agent that is connected or has unfinished attempts. Otherwise it commits the
+ *       binding, drops any earlier connection of that node, and sends {@code Welcome}.
+ *   <li>An attempt that the hello lists and the server does not hold on that node is a stray, and
+ *       gets {@code Stop} with no grace. For each unfinished attempt on the node the server sends
+ *       {@code Stop} if it is being stopped, else {@code Run} unless the hello lists it. Later
+ *       decisions follow as they are committed, but no {@code Run} until every stray has exited.
  *   <li>After {@code Welcome} the agent sends, for each unacknowledged attempt and in this order,
- *       its {@code MasterPort}, its last {@code Checkpointed} and its {@code Exited}, as far as it
- *       has them. Later ones follow as they happen.
+ *       its {@code MasterPort}, its last {@code Checkpointed}, and {@code Launched} or {@code
+ *       Exited}, as far as it has them. Later ones follow as they happen. The server ignores those
+ *       about attempts that are not on the agent's node.
  *   <li>The server answers every {@code Exited} with {@code Acknowledged} once it is committed,
  *       also if it knew already or does not know the attempt.
  * </ol>
