@@ -57,8 +57,10 @@ class HealthTest {
     try (TestNode node = new TestNode(directory)) {
       node.start();
       for (int i = 0; i < 4; i++) {
-        assertThat(node.exit(node.run(Launch.of(List.of("no-such-program")))).code()).isEqualTo(127);
-        Launch nowhere = new Launch(List.of("true"), "/no/such", Map.of(), null, Signal.TERM, false);
+        assertThat(node.exit(node.run(Launch.of(List.of("no-such-program")))).code())
+            .isEqualTo(127);
+        Launch nowhere =
+            new Launch(List.of("true"), "/no/such", Map.of(), null, Signal.TERM, false);
         assertThat(node.exit(node.run(nowhere)).code()).isEqualTo(126);
       }
       assertThat(node.server.untaken()).noneMatch(ToServer.Unfit.class::isInstance);

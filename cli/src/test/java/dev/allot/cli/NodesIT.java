@@ -12,7 +12,8 @@ class NodesIT {
   @Test
   void aNodeIsCordonedByItsHealthCommandResumedDrainedAndRemoved() throws IOException {
     try (Sandbox box = new Sandbox()) {
-      Running up = box.up("--health-command", "echo the fan is loud; false", "--health-interval", "1h");
+      Running up =
+          box.up("--health-command", "echo the fan is loud; false", "--health-interval", "1h");
       String job = box.submit("echo $$ > pid.$ALLOT_ATTEMPT; exec sleep 600");
       assertThat(box.allot("nodes").result()).contains("cordoned", "code 1: the fan is loud");
 
@@ -21,7 +22,8 @@ class NodesIT {
       box.allot("preempt", job, "--reason", "\033[2Jloud").exits(0);
       long pid = Long.parseLong(box.awaitLine("pid.2"));
 
-      Running drain = box.allot("node", "drain", "here", "--deadline", "0s", "--reason", "new fan", "--wait");
+      Running drain =
+          box.allot("node", "drain", "here", "--deadline", "0s", "--reason", "new fan", "--wait");
       assertThat(drain.result()).isEqualTo("node here is drained (new fan)");
       assertThat(Sandbox.isRunning(pid)).isFalse();
       assertThat(box.allot("why", job).result()).contains("\\u001b[2Jloud", "drained: new fan");

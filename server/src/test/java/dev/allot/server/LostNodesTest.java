@@ -10,17 +10,14 @@ import dev.allot.api.wire.NodeStatus.State;
 import dev.allot.api.wire.Problem;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.JobState;
-import dev.allot.core.storage.Volume;
 import dev.allot.server.nodes.Patience;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class LostNodesTest extends ServerFixture {
   @Test
   void aNodeThatNeverReconnectsIsLostAndOnlyWhatMayRunTwiceIsReplaced() throws Exception {
     FakeAgent first = join("a", 2);
-    api.apply("queues: {default: {}, bold: {on_lost_node: replace}}");
-    api.submit("queue: bold");
+    api.submit("on_lost_node: replace");
     AttemptId replaced = first.expectRun();
     api.submit("");
     AttemptId batch = first.expectRun();
@@ -32,7 +29,8 @@ class LostNodesTest extends ServerFixture {
     assertThat(spare.expectRun()).isEqualTo(new AttemptId(1, 0, 2));
     assertThat(node("a").state()).isEqualTo(State.LOST);
     assertThat(node("a").tasks()).isEqualTo(1);
-    assertThat(api.get("jobs/2/why").body()).contains("allot node remove");
+    assertThat(api.get("jobs/2/why").body())
+        .contains("on a, which is lost", "known to have stopped");
 
     api.submit("");
     FakeAgent back = join("a", 2, replaced, batch);

@@ -109,10 +109,14 @@ class MaintenanceTest extends ServerFixture {
 
     assertThat(api.send("POST", "nodes/gpu1/drain", "").problem(404).detail()).contains("'gpu-1'");
     Map.of(
-            "{deadline: soon}", "deadline",
-            "{dedline: 1h}", "dedline",
-            "{reason: ' '}", "reason",
-            "{reason: " + "x".repeat(501) + "}", "reason")
+            "{deadline: soon}",
+            "deadline",
+            "{dedline: 1h}",
+            "dedline",
+            "{reason: ' '}",
+            "reason",
+            "{reason: " + "x".repeat(501) + "}",
+            "reason")
         .forEach(
             (body, field) ->
                 assertThat(api.send("POST", "nodes/gpu-1/drain", body).problem(400).field())
