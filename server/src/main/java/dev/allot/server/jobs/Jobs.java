@@ -67,16 +67,7 @@ public final class Jobs implements Participant {
       @Nullable String user,
       @Nullable String search,
       @Nullable Long below,
-      @Nullable String commandsOf) {
-    Filter(
-        Set<JobState> states,
-        @Nullable String queue,
-        @Nullable String user,
-        @Nullable String search,
-        @Nullable Long below) {
-      this(states, queue, user, search, below, null);
-    }
-  }
+      @Nullable String commandsOf) {}
 
   private final Store store;
   private final Set<Long> changed = new LinkedHashSet<>();
