@@ -57,7 +57,12 @@ public final class Housekeeping implements AutoCloseable {
   public void close() {
     pruning.stop();
     thread.close();
-    guarded(this::saveSnapshot);
+    guarded(
+        () -> {
+          // Fails at once on a deposed leader, which could not store what it went on to encode.
+          loop.execute(_ -> {});
+          saveSnapshot();
+        });
   }
 
   private void saveObserved() {

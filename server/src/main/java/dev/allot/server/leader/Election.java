@@ -130,7 +130,7 @@ public final class Election implements AutoCloseable {
       if (!troubled) {
         LOG.warn("This server stands by until it can use the store: {}", e.getMessage());
       }
-      if (!settled.isDone() && e instanceof StoreFailure && ended != null) {
+      if (!settled.isDone() && e instanceof StoreFailure) {
         throw e;
       }
       troubled = true;
@@ -160,6 +160,7 @@ public final class Election implements AutoCloseable {
     ended = tenure;
     replica = null;
     tenure.whenLost(this::wake);
+    tenure.whenLost(store::reconnect);
     try (ScheduledExecutorService renewals = renewing(tenure)) {
       try (Reign reign = beginning.begin(tenure, warm.catchUp())) {
         lead = new Lead(tenure, reign);

@@ -22,6 +22,7 @@ public final class Lease implements AutoCloseable {
 
   static final String HOLD = "SELECT hold_lease(?)";
 
+  private static final String LOCK_TIMEOUT = "55P03";
   private static final int ANSWER_MILLIS = 5000;
   private static final String EXPIRED = "expires < clock_timestamp()";
   private static final String EXTEND =
@@ -65,6 +66,17 @@ public final class Lease implements AutoCloseable {
 
   /** Begins the next epoch, unless another server has the lease or is quicker. */
   public Optional<Tenure> take(URI url) {
+    try {
+      return takeIfFree(url);
+    } catch (StoreFailure e) {
+      if (e.getCause() instanceof SQLException cause && LOCK_TIMEOUT.equals(cause.getSQLState())) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private Optional<Tenure> takeIfFree(URI url) {
     return ask(
         open -> {
           Sql.run(open, EVICT);
