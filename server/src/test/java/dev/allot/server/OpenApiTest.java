@@ -19,9 +19,11 @@ import dev.allot.api.wire.Forecast;
 import dev.allot.api.wire.Identity;
 import dev.allot.api.wire.JobAccepted;
 import dev.allot.api.wire.JobPage;
+import dev.allot.api.wire.JobPreempted;
 import dev.allot.api.wire.Json;
 import dev.allot.api.wire.Limit;
 import dev.allot.api.wire.NodeList;
+import dev.allot.api.wire.NodeRemoved;
 import dev.allot.api.wire.OperationPage;
 import dev.allot.api.wire.Output;
 import dev.allot.api.wire.PoolList;
@@ -103,6 +105,8 @@ class OpenApiTest extends ServerFixture {
             QueuesApplied.class,
             UsageHistory.class,
             NodeList.class,
+            JobPreempted.class,
+            NodeRemoved.class,
             EventPage.class,
             PreemptionPage.class,
             PreemptionSums.class,

@@ -34,10 +34,6 @@ public final class Tokens {
   private final Loop loop;
   private final Directory directory;
 
-  public Tokens(Loop loop) {
-    this(loop, new Directory());
-  }
-
   public Tokens(Loop loop, Directory directory) {
     this.loop = loop;
     this.directory = directory;

@@ -33,26 +33,6 @@ public final class Routes {
     all.add(new Route(method, path, audience, List.of(parameters), action));
   }
 
-  /** For admins only. */
-  public void get(String path, Action action, String... parameters) {
-    get(Audience.ADMINS, path, action, parameters);
-  }
-
-  /** For admins only. */
-  public void add(HandlerType method, String path, Action action, String... parameters) {
-    add(Audience.ADMINS, method, path, action, parameters);
-  }
-
-  /** A GET that a viewer may use too. */
-  public void metrics(String path, Action action, String... parameters) {
-    get(Audience.COLLECTORS, path, action, parameters);
-  }
-
-  /** A GET that needs no token. */
-  public void open(String path, Action action) {
-    get(Audience.ANYONE, path, action);
-  }
-
   public List<Route> all() {
     return List.copyOf(all);
   }
