@@ -67,6 +67,8 @@ CREATE TABLE attempts (
   node TEXT NOT NULL,
   started_at INTEGER NOT NULL,
   master_port INTEGER,
+  -- Its assigned ports by name, as JSON.
+  ports TEXT,
   stop_cause TEXT,
   ended_at INTEGER,
   outcome TEXT,
