@@ -7,6 +7,7 @@ import dev.allot.bench.live.SoakBenchmark;
 import dev.allot.bench.scheduling.ClaimBenchmark;
 import dev.allot.bench.scheduling.CoreBenchmark;
 import dev.allot.bench.scheduling.PlacementBenchmark;
+import dev.allot.bench.traces.TraceBenchmark;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +23,7 @@ enum Part {
   LIVE,
   LARGE,
   LENDING,
+  TRACES,
   SOAK;
 
   /** For the help text. */
@@ -47,6 +49,7 @@ enum Part {
       case LIVE -> LiveBenchmark.run(run);
       case LARGE -> LargeBenchmark.run(run);
       case LENDING -> LendingBenchmark.run(run);
+      case TRACES -> TraceBenchmark.run(run);
       case SOAK -> SoakBenchmark.run(run);
     }
   }

@@ -91,6 +91,9 @@ public final class AlibabaTrace {
   }
 
   private static NodeSpec node(Row row) {
+    if (row.text("sn").equalsIgnoreCase("total")) {
+      throw new Skip("a row of totals is no node; remove it");
+    }
     String model = row.text(MODEL);
     return new NodeSpec(
         Fields.nodeName(Value.of("sn", row.text("sn"))),

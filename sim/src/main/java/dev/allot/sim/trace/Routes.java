@@ -6,6 +6,7 @@ import dev.allot.api.wire.Json;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.quota.QueueSpec;
 import dev.allot.core.text.Suggestions;
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ public record Routes(List<Attribute> by, Map<String, String> renames) {
   private static final String UNKNOWN = "unknown";
   private static final int LONGEST_NAME = 62;
   private static final int MOST_SHOWN = 10;
+  private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
 
   /** A queue tree, and the leaf in it of each owner. */
   record Tree(QueueConfig queues, Map<Map<Attribute, String>, String> leaves) {}
@@ -115,8 +118,13 @@ public record Routes(List<Attribute> by, Map<String, String> renames) {
 
   /** Every Slurm cluster has an account named root, which here is the top of the tree. */
   private static String queueName(String value) {
+    // Names in other scripts would otherwise all come out alike, and share a queue.
+    String ascii =
+        NOT_ASCII
+            .matcher(Normalizer.normalize(value, Normalizer.Form.NFC))
+            .replaceAll(letter -> "u" + Integer.toHexString(letter.group().codePointAt(0)));
     String name =
-        value.substring(0, Math.min(LONGEST_NAME, value.length())).replaceAll("^\\W|[^\\w.-]", "_");
+        ascii.substring(0, Math.min(LONGEST_NAME, ascii.length())).replaceAll("^\\W|[^\\w.-]", "_");
     return name.equals(QueueConfig.ROOT) ? name + "_" : name;
   }
 

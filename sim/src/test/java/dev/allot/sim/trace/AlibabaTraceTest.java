@@ -40,7 +40,9 @@ class AlibabaTraceTest {
   }
 
   @Test
-  void noNodeIsSkipped() {
+  void noNodeIsSkippedOrInvented() {
+    assertThatThrownBy(() -> AlibabaTrace.nodes(text(NODES + "Total,16000,2048,2,")))
+        .hasMessage("line 4: a row of totals is no node; remove it");
     assertThatThrownBy(() -> AlibabaTrace.nodes(text(NODES + "c,8.000,1024,1,T4")))
         .hasMessage("line 4: cpu_milli is not a plain whole number");
     assertThatThrownBy(() -> AlibabaTrace.nodes(text(NODES + "c,8,000,1024,1,T4")))

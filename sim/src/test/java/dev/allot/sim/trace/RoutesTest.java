@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class RoutesTest {
   private static final List<Map<Attribute, String>> OWNERS =
       List.of(
-          Map.of(Attribute.ACCOUNT, "bio lab", Attribute.QOS, "high"),
+          Map.of(Attribute.ACCOUNT, "bio lab", Attribute.QOS, "über"),
           Map.of(Attribute.ACCOUNT, "ml"),
           Map.of(Attribute.ACCOUNT, "root"));
 
@@ -22,7 +22,7 @@ class RoutesTest {
   void withNoFileThereIsOneQueueOrOneForEachValue() {
     assertThat(leaves(Routes.USUAL, null)).containsOnly("default");
     assertThat(leaves(new Routes(List.of(Attribute.ACCOUNT, Attribute.QOS), Map.of()), null))
-        .containsExactly("bio_lab/high", "ml/unknown", "root_/unknown");
+        .containsExactly("bio_lab/ufcber", "ml/unknown", "root_/unknown");
   }
 
   @Test
