@@ -89,7 +89,7 @@ public final class Bench implements Callable<Integer> {
     if (parts.stream().anyMatch(Part::startsServers)) {
       // The first use builds it, which must be neither timed nor cut off from the network.
       Shell.OWN.run("./allot --help");
-      if (!Files.exists(Path.of("target/launcher/current/client.aot"))) {
+      if (!Shell.OWN.succeeds("find target/launcher/current/ -name client.aot | grep .")) {
         System.out.println(
             "This build of ./allot has no ahead-of-time caches, so it starts slowly.");
       }
