@@ -65,7 +65,7 @@ final class Http {
     LinkedHashSet<URI> servers = new LinkedHashSet<>(cluster.urls());
     Leader last = leader;
     boolean awake = false;
-    if (last != null && last.of().equals(cluster)) {
+    if (last != null && last.of().urls().equals(cluster.urls())) {
       servers.addFirst(last.url());
       awake = System.nanoTime() - last.answeredAtNanos() < AWAKE.toNanos();
     }
