@@ -135,8 +135,7 @@ final class TraceOptions {
         .entries()
         .forEach((value, leaf) -> leaves.put(value, leaf.text().strip()));
     return new Routes(
-        Stream.ofNullable(queueBy)
-            .flatMap(path -> Stream.of(path.split("[/,]", -1)))
+        Stream.of(queueBy == null ? new String[0] : queueBy.split("[/,]", -1))
             .map(name -> Value.of("--queue-by", name).choice(Attribute.class))
             .distinct()
             .toList(),

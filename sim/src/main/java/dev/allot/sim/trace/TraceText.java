@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.charset.Charset;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -32,7 +33,8 @@ final class TraceText {
             .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
             .get();
     Reader text =
-        new InputStreamReader(bytes, bytes.hasBOM() ? bytes.getBOMCharsetName() : UTF_8.name());
+        new InputStreamReader(
+            bytes, bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : UTF_8);
     reader =
         new BufferedReader(
             new ProxyReader(text) {

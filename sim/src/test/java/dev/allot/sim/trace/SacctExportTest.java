@@ -72,9 +72,11 @@ class SacctExportTest {
   void memoryIsByCpuByNodeOrInAll(String requested, String total) throws IOException {
     String headless =
         "1|1|c|p|q|acct|g|1|u|1|2025-03-01T09:00:00|2025-03-01T09:10:00|2025-03-01T09:20:00"
-            + "|2025-03-01T09:21:00|00:01:00|0:0|COMPLETED|2|8|8|%s|||00:05:00|n[1-2]|a|b";
+            + "|2025-03-01T09:21:00|00:01:00|0:0|COMPLETED|2|8|8|"
+            + requested
+            + "|||00:05:00|n[1-2]|a|b";
 
-    TraceJob job = SacctExport.read(text(headless.formatted(requested))).jobs().getFirst();
+    TraceJob job = SacctExport.read(text(headless)).jobs().getFirst();
 
     assertThat(job.ask().total()).hasToString("cpu=8,memory=" + total);
     assertThat(job.submittedAt() % Millis.HOUR).as("when eligible").isEqualTo(10 * Millis.MINUTE);
