@@ -103,6 +103,7 @@ class AccessTest extends ServerFixture {
 
   @Test
   void theFilesArePrivate() throws IOException {
+    assumeSqlite();
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data)))
         .isEqualTo("rwx------");
     try (Stream<Path> files = Files.list(data)) {

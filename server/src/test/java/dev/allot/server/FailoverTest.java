@@ -9,14 +9,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.wire.JobAccepted;
 import dev.allot.core.job.AttemptId;
+import dev.allot.server.history.Pruning;
 import dev.allot.server.store.Postgres;
+import dev.allot.server.store.Replica;
+import dev.allot.server.store.Schema;
+import dev.allot.server.store.Store;
 import dev.allot.server.store.StoredJson;
+import dev.allot.server.store.Unavailable;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -77,6 +83,40 @@ class FailoverTest extends ServerFixture {
       agent.exit(victim, 143, true);
       assertThat(agent.expectRun()).isEqualTo(new AttemptId(2, 0, victim.attempt()));
     }
+  }
+
+  @Test
+  void aReplicaThatFellBehindThePruningReadsTheSnapshot() {
+    try (Store store = Store.open(database, Schema.CURRENT, temporary)) {
+      Replica replica = new Replica(store).catchUp();
+      api.submit("");
+      restart();
+      new Pruning(server.loop(), store, new Retention(Duration.ofDays(1), 9, 0, 9)).prune();
+      assertThat(api.events("")).isEmpty();
+      api.submit("");
+
+      assertThat(replica.catchUp().promote().jobs()).hasSize(2);
+    }
+  }
+
+  @Test
+  void aCommitWhoseAnswerIsLostIsSettledByTheNextEpoch() {
+    assertThatThrownBy(
+            () ->
+                server
+                    .loop()
+                    .execute(
+                        batch -> {
+                          batch.scheduler().skipIds(batch.now(), 100);
+                          batch.scheduler().drainEvents().forEach(batch.journal()::append);
+                          batch.writer().execute("COMMIT");
+                          batch.writer().execute("SELECT pg_terminate_backend(pg_backend_pid())");
+                        }))
+        .isInstanceOf(Unavailable.class)
+        .hasMessageContaining("may or may not");
+
+    eventually().until(server::leads);
+    assertThat(api.submit("")).isEqualTo("101");
   }
 
   @Test

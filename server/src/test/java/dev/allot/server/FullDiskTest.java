@@ -35,6 +35,7 @@ class FullDiskTest extends ServerFixture {
 
   @Test
   void aFullDiskLosesNothingAndTheServerRecoversByItself() throws Exception {
+    assumeSqlite();
     Path disk = Files.createDirectory(temporary.resolve("disk"));
     assumeTrue(
         run("mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", disk.toString()),

@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.wire.NodeList;
 import dev.allot.core.job.AttemptId;
+import dev.allot.server.store.Copies;
 import dev.allot.server.store.Postgres;
+import dev.allot.server.store.Schema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -117,8 +119,13 @@ abstract class ServerFixture {
                     .noneMatch(each -> each.name().equals(node) && each.reachable()));
   }
 
-  /** Every byte in the data directory, but for the admin's token file. */
+  /** Every byte in the data directory but for the admin's token file, or in a database's backup. */
   String storedBytes() throws IOException {
+    if (database != null) {
+      Path backup = Files.createTempDirectory(temporary, "stored").resolve("backup");
+      new Copies(Schema.CURRENT).backUp(database, backup);
+      return new String(Files.readAllBytes(backup), UTF_8);
+    }
     StringBuilder all = new StringBuilder();
     try (Stream<Path> files = Files.list(data)) {
       for (Path file : files.filter(each -> !each.endsWith("admin.token")).toList()) {

@@ -33,6 +33,7 @@ final class Pipeline implements Transactions {
 
   private record Run(String sql, List<@Nullable Object[]> rows) {}
 
+  @SuppressWarnings("ArrayRecordComponent") // Steps are never compared, and a copy would cost.
   private record Step(String sql, @Nullable Object[] values) {}
 
   private final Connection connection;
