@@ -37,7 +37,9 @@ class MetricsPortTest {
   void start(@TempDir Path directory) throws IOException {
     node = new TestNode(directory);
     agent = node.open();
-    port = new MetricsPort(Network.LOOPBACK, 0, node.data, FakeServer.TOKEN, () -> agent.metrics());
+    port =
+        new MetricsPort(
+            Network.LOOPBACK, 0, node.data.getParent(), FakeServer.TOKEN, () -> agent.metrics());
   }
 
   @AfterEach
@@ -109,7 +111,11 @@ class MetricsPortTest {
     assertThatThrownBy(
             () ->
                 new MetricsPort(
-                    Network.LOOPBACK, port.url().getPort(), node.data, "t", agent::metrics))
+                    Network.LOOPBACK,
+                    port.url().getPort(),
+                    node.data.getParent(),
+                    "t",
+                    agent::metrics))
         .hasMessageContaining("in use");
   }
 

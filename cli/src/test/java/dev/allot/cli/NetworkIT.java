@@ -64,7 +64,7 @@ class NetworkIT {
           """
           get() { curl -gs --noproxy '*' -o /dev/null -w '%%{http_code} ' "$@"; }
           get --cacert %1$s -H "Authorization: Bearer $ALLOT_TOKEN" $ALLOT_URL/metrics
-          get --cacert node/ca.pem -H "Authorization: Bearer $(cat agent.token)" %2$s
+          get --cacert node/ca.pem -H "Authorization: Bearer $(cat node/metrics.token)" %2$s
           get ${ALLOT_URL/https/http}/healthz
           """
               .formatted(root.outFile(), metrics);

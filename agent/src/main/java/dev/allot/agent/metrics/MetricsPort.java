@@ -44,7 +44,7 @@ public final class MetricsPort implements AutoCloseable {
   private static final String PROMETHEUS = "/metrics";
   private static final String SNAPSHOT = "/metrics/snapshot";
 
-  private final byte[] token;
+  private final List<String> tokens;
   private final Supplier<CompletableFuture<Metrics>> source;
   private final Network network;
   private final @Nullable Credentials credentials;
@@ -53,7 +53,7 @@ public final class MetricsPort implements AutoCloseable {
   /**
    * Starts listening.
    *
-   * @param data where the port's own root is kept, if it has TLS
+   * @param data where the port's own token is kept, and its root if it has TLS
    * @throws IOException with a message for the operator
    */
   public MetricsPort(
@@ -64,10 +64,10 @@ public final class MetricsPort implements AutoCloseable {
       Supplier<CompletableFuture<Metrics>> source)
       throws IOException {
     this.network = network;
-    this.token = Pin.secretOf(token).getBytes(UTF_8);
+    tokens = List.of(Pin.secretOf(PortSecrets.token(data)), Pin.secretOf(token));
     this.source = source;
     if (network.usesTls()) {
-      credentials = new Credentials(network, OwnRoot.in(data), data, LOG::warn);
+      credentials = new Credentials(network, PortSecrets.root(data), data, LOG::warn);
       HttpsServer secure = HttpsServer.create();
       secure.setHttpsConfigurator(new HttpsConfigurator(credentials.context()));
       server = secure;
@@ -107,7 +107,9 @@ public final class MetricsPort implements AutoCloseable {
             HTTP_UNAUTHORIZED,
             "Unauthorized",
             "Authorization",
-            "send 'Authorization: Bearer TOKEN', with the token that this agent joined with");
+            "send 'Authorization: Bearer TOKEN', with the token from "
+                + PortSecrets.TOKEN_FILE
+                + " in the agent's data directory");
       } else if (!path.equals(PROMETHEUS) && !path.equals(SNAPSHOT)) {
         refuse(
             exchange,
@@ -143,7 +145,13 @@ public final class MetricsPort implements AutoCloseable {
 
   private boolean isAuthorized(HttpExchange exchange) {
     return Authorization.tokenIn(exchange.getRequestHeaders().getFirst("Authorization"))
-        .filter(sent -> MessageDigest.isEqual(Pin.secretOf(sent).getBytes(UTF_8), token))
+        .filter(
+            sent ->
+                tokens.stream()
+                    .anyMatch(
+                        known ->
+                            MessageDigest.isEqual(
+                                Pin.secretOf(sent).getBytes(UTF_8), known.getBytes(UTF_8))))
         .isPresent();
   }
 

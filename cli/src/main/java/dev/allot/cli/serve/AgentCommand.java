@@ -69,7 +69,7 @@ public final class AgentCommand implements Callable<Integer> {
       names = "--port",
       paramLabel = "N",
       description =
-          "Serve this agent's metrics on this port, behind its token; 0 takes a free one.")
+          "Serve this agent's metrics on this port, behind DIR/metrics.token; 0 takes a free one.")
   private @Nullable String port;
 
   @Mixin private final NetworkOptions networkOptions = new NetworkOptions();
