@@ -47,6 +47,9 @@ final class Passes {
   private long sizeVersion;
   private long treeVersion;
 
+  /** Whether the present pass keeps shares and their clocks up to date. */
+  private boolean followsShares;
+
   /**
    * The cluster's version after the last pass, or -1 when something without an event calls for
    * another.
@@ -105,14 +108,24 @@ final class Passes {
     absorbChanges();
     backlog.timeMoved();
     preemptor.beginPass();
+    // One exit can move every share, so where reviews are paced, so is that.
+    followsShares =
+        backlog.lines().isEmpty()
+            || preemptor.isReviewDue()
+            || starvation.nextTimeout() <= cluster.now();
     do {
-      catchUp();
-      preemptor.review(backlog.lines());
+      if (followsShares) {
+        catchUp();
+        preemptor.review(backlog.lines());
+      }
     } while (serveInOrder());
     lending.run(revocable, this::absorbChanges);
     journal.confirmPencilled();
-    catchUp();
-    starvation.settleSpells();
+    absorbChanges();
+    if (followsShares || backlog.lines().isEmpty()) {
+      catchUp();
+      starvation.settleSpells();
+    }
     version = cluster.changes().version();
   }
 
@@ -136,7 +149,7 @@ final class Passes {
     int passedOver = 0;
     for (Line line = backlog.next(); line != null; line = backlog.next()) {
       if (!start(line)) {
-        if (!vetoed.containsKey(line) && preemptor.claimFor(line)) {
+        if (!vetoed.containsKey(line) && claimFor(line)) {
           planned = true;
           break;
         }
@@ -155,6 +168,14 @@ final class Passes {
     planned = planned || claimForTheRest();
     backlog.unparkAll();
     return planned;
+  }
+
+  private boolean claimFor(Line line) {
+    if (!followsShares && preemptor.isDue(line)) {
+      followsShares = true;
+      catchUp();
+    }
+    return preemptor.claimFor(line);
   }
 
   private boolean start(Line line) {
@@ -194,7 +215,7 @@ final class Passes {
     due.forEach(order::put);
     for (Line line = order.first(); line != null; line = order.first()) {
       order.remove(line);
-      if (preemptor.claimFor(line)) {
+      if (claimFor(line)) {
         absorbChanges();
         return true;
       }

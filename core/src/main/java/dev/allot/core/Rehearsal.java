@@ -12,9 +12,9 @@ import dev.allot.core.job.JobSpec;
 import dev.allot.core.lifecycle.Dependencies;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.ResourceSeconds;
+import dev.allot.core.resource.Resources;
 import dev.allot.core.storage.Volume;
 import dev.allot.core.view.DryRun;
-import dev.allot.core.view.NodeView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,12 +32,12 @@ public final class Rehearsal {
   private static final int MOST_PASSES = 200;
 
   private final Snapshot snapshot;
-  private final List<NodeView> reachable;
+  private final Map<String, Resources> lendableByReachableNode;
   private final long start;
 
-  Rehearsal(Snapshot snapshot, List<NodeView> reachable) {
+  Rehearsal(Snapshot snapshot, Map<String, Resources> lendableByReachableNode) {
     this.snapshot = snapshot;
-    this.reachable = reachable;
+    this.lendableByReachableNode = lendableByReachableNode;
     this.start = snapshot.state().at();
   }
 
@@ -104,14 +104,12 @@ public final class Rehearsal {
     Run() {
 
       snapshot.state().jobs().forEach(job -> specs.put(job.id(), job.spec()));
-      for (NodeView view : reachable) {
-        String node = view.spec().name();
-        scheduler.setReachable(node, true);
-        scheduler.setLendable(node, view.lendable());
-        scheduler.attemptsOn(node).stream()
-            .filter(attempt -> attempt.stop() != null)
-            .forEach(attempt -> leaving.add(attempt.id()));
-      }
+      lendableByReachableNode.forEach(
+          (node, lendable) -> {
+            scheduler.setReachable(node, true);
+            scheduler.setLendable(node, lendable);
+          });
+      leaving.addAll(scheduler.stoppingOnReachableNodes());
     }
 
     void until(long end, BooleanSupplier done) {

@@ -8,6 +8,7 @@ import dev.allot.core.cluster.Cluster;
 import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Journal;
 import dev.allot.core.cluster.Node;
+import dev.allot.core.cluster.Pool;
 import dev.allot.core.cluster.Snapshot;
 import dev.allot.core.cluster.Snapshots;
 import dev.allot.core.event.Event;
@@ -43,9 +44,11 @@ import dev.allot.core.view.AttemptView;
 import dev.allot.core.view.JobView;
 import dev.allot.core.view.NodeView;
 import dev.allot.core.view.UserLoad;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -413,7 +416,26 @@ public final class Scheduler {
   /** A copy on which any thread can try a command. */
   public Rehearsal rehearsal(long now) {
     catchUp(now);
-    return new Rehearsal(snapshot(), nodeTotals().stream().filter(NodeView::reachable).toList());
+    return new Rehearsal(snapshot(), lendableByReachableNode());
+  }
+
+  List<AttemptId> stoppingOnReachableNodes() {
+    return Stream.of(Pool.values())
+        .flatMap(pool -> cluster.nodes(pool).vacating().stream())
+        .filter(Node::isReachable)
+        .flatMap(node -> node.stopping().stream())
+        .map(Attempt::id)
+        .toList();
+  }
+
+  private Map<String, Resources> lendableByReachableNode() {
+    Map<String, Resources> lendable = new LinkedHashMap<>();
+    for (Node node : cluster.nodes(Pool.LENT).all()) {
+      if (node.isReachable()) {
+        lendable.put(node.name(), cluster.dimensions().resources(node.capacity()::get));
+      }
+    }
+    return lendable;
   }
 
   private void change(Volume volume) {

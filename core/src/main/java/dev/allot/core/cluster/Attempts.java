@@ -127,6 +127,8 @@ public final class Attempts {
     Attempt attempt = new Attempt(task, id, node, gpus, startedAt);
     task.addMember(id.task() - task.index(), attempt);
     task.liveMembers++;
+    setSavedAt(attempt, startedAt);
+    node.services += job.isService() ? 1 : 0;
     if (job.running++ == 0) {
       job.holdings().runningJobs.add(job);
     }
@@ -163,6 +165,11 @@ public final class Attempts {
     attempt.stop = null;
     markRunning(attempt);
     refresh(attempt.node());
+  }
+
+  void setSavedAt(Attempt attempt, long savedAt) {
+    attempt.savedAt = savedAt;
+    attempt.job().lastSavedAt = Math.max(attempt.job().lastSavedAt, savedAt);
   }
 
   void setHealthy(Attempt attempt, boolean healthy) {
@@ -210,6 +217,7 @@ public final class Attempts {
     jobs.move(job, 1, attempt.stage, next);
     attempt.stage = next;
     attempt.task().liveMembers--;
+    node.services -= job.isService() ? 1 : 0;
     if (--job.running == 0) {
       job.holdings().runningJobs.remove(job);
     }

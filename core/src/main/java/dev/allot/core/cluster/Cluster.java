@@ -154,7 +154,8 @@ public final class Cluster {
       case Event.HealthChanged changed ->
           attempts.setHealthy(attempts.get(changed.attempt()), changed.healthy());
       case Event.Started started -> attempts.launch(started);
-      case Event.Checkpointed saved -> attempts.get(saved.attempt()).savedAt = saved.savedAt();
+      case Event.Checkpointed saved ->
+          attempts.setSavedAt(attempts.get(saved.attempt()), saved.savedAt());
       case Event.Planned planned ->
           plans.hold(
               planned.plan(),

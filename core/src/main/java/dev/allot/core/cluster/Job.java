@@ -52,6 +52,7 @@ public final class Job {
   /** No new attempt has a number up to this. */
   int attemptsSkipped;
 
+  long lastSavedAt;
   int awaitedJobs;
   int available;
   @Nullable Pins pins;
@@ -142,6 +143,11 @@ public final class Job {
   /** How many of its attempts are {@linkplain Attempt#isHealthy healthy}. */
   public int available() {
     return available;
+  }
+
+  /** None of its attempts has started, or saved its work, later than this. */
+  public long lastSavedAt() {
+    return lastSavedAt;
   }
 
   public int minAvailable() {

@@ -103,12 +103,14 @@ public final class Jobs {
     }
   }
 
+  /** The tasks that it has already are charged at once, which makes restoring quick. */
   void add(Job job) {
     joinCohorts(job);
+    job.accounts.forEach(account -> charge(account, job, 1));
     deferrals.added(job);
     byId.put(job.id(), job);
     volumes.addUser(job);
-    addLoad(job, 1, 0);
+    addLoad(job, 1, job.unfinished());
     gpuDemand.add(job, 1);
   }
 
@@ -141,19 +143,24 @@ public final class Jobs {
   }
 
   void setPriority(Job job, int priority) {
-    chargeRank(job, -1);
+    charge(rankOf(job), job, -1);
     leave(job.holdings().ranks, job.rank(), job);
     job.amend(job.spec().toBuilder().priority(priority).build());
     joinCohorts(job);
-    chargeRank(job, 1);
+    charge(rankOf(job), job, 1);
     changes.accountMoved(job.queue());
     changes.readinessMoved(job);
   }
 
-  private static void chargeRank(Job job, int sign) {
-    Account rank = requireNonNull(job.holdings().ranks.get(job.rank())).account();
+  private static Account rankOf(Job job) {
+    return requireNonNull(job.holdings().ranks.get(job.rank())).account();
+  }
+
+  private static void charge(Account account, Job job, int sign) {
     for (Stage stage : Stage.values()) {
-      rank.move(job.request(), sign * job.members(stage), null, stage);
+      if (job.members(stage) > 0) {
+        account.move(job.request(), sign * job.members(stage), null, stage);
+      }
     }
   }
 
@@ -252,7 +259,7 @@ public final class Jobs {
     }
     job.count(-members, from);
     job.count(members, to);
-    if (from == null || to == null) {
+    if ((from == null || to == null) && !job.accounts.isEmpty()) {
       addLoad(job, 0, from == null ? members : -members);
     }
     changes.accountMoved(job.queue());

@@ -33,6 +33,8 @@ public final class Node {
   private @Nullable Gpus gpus;
   boolean reachable;
   boolean gained;
+  boolean vacating;
+  int services;
   private long gpusTakenBefore;
 
   // Links of the RoomIndex, kept here so that moving a node allocates nothing.

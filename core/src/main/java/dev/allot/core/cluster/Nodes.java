@@ -9,10 +9,14 @@ import dev.allot.core.resource.Amounts;
 import dev.allot.core.resource.Dimensions;
 import dev.allot.core.resource.Resources;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,7 @@ public final class Nodes {
   private final List<Node> inOrder = new ArrayList<>();
   private final RoomIndex byRoom = new RoomIndex();
   private final Amounts capacity = new Amounts();
+  private final Set<Node> vacating = new TreeSet<>(Comparator.comparingLong(Node::ordinal));
   private int reachable;
 
   long joined;
@@ -76,6 +81,11 @@ public final class Nodes {
   /** A list that includes every node on which one of a job's waiting tasks could start. */
   public List<Node> mayTake(Job job) {
     return job.pins == null ? mayMatch(job.spec().constraints()) : job.pins.nodes(this);
+  }
+
+  /** Those on which room is coming free. */
+  public Collection<Node> vacating() {
+    return Collections.unmodifiableSet(vacating);
   }
 
   public RoomIndex byRoom() {
@@ -159,6 +169,14 @@ public final class Nodes {
 
   /** Must follow each change to a node's attempts or holds. */
   void refresh(Node node) {
+    if (node.vacating == node.stopping.isEmpty()) {
+      node.vacating = !node.vacating;
+      if (node.vacating) {
+        vacating.add(node);
+      } else {
+        vacating.remove(node);
+      }
+    }
     if (node.updateAvailable()) {
       changes.roomGained(node);
     }

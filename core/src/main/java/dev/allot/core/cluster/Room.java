@@ -37,9 +37,11 @@ public final class Room {
   /** With only what never ends by itself: the attempts of services. */
   public static Room besideServices(Job job, Node node) {
     Room room = whenEmpty(job, node);
-    node.attempts().stream()
-        .filter(attempt -> attempt.job().isService())
-        .forEach(attempt -> room.release(attempt, -1));
+    if (node.services > 0) {
+      node.attempts.stream()
+          .filter(attempt -> attempt.job().isService())
+          .forEach(attempt -> room.release(attempt, -1));
+    }
     return room;
   }
 

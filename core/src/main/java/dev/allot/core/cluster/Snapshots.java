@@ -62,18 +62,11 @@ public final class Snapshots {
   }
 
   private static Snapshot.SavedTask save(Task task) {
-    List<Snapshot.SavedAttempt> members = new ArrayList<>(task.members().size());
-    for (Attempt member : task.members()) {
-      members.add(
-          new Snapshot.SavedAttempt(
-              member.node().name(),
-              member.gpus(),
-              member.stage,
-              member.startedAt(),
-              member.savedAt,
-              member.healthy,
-              member.stop));
-    }
+    List<Attempt> all = task.members();
+    List<Snapshot.SavedAttempt> members =
+        all.size() == 1
+            ? List.of(save(all.getFirst()))
+            : all.stream().map(Snapshots::save).toList();
     return new Snapshot.SavedTask(
         task.index(),
         task.attemptsMade,
@@ -83,6 +76,17 @@ public final class Snapshots {
         task.readySince,
         task.setback,
         members);
+  }
+
+  private static Snapshot.SavedAttempt save(Attempt member) {
+    return new Snapshot.SavedAttempt(
+        member.node().name(),
+        member.gpus(),
+        member.stage,
+        member.startedAt(),
+        member.savedAt,
+        member.healthy,
+        member.stop);
   }
 
   private static Snapshot.SavedPlan save(Plan plan) {
@@ -129,10 +133,11 @@ public final class Snapshots {
     job.failed = saved.failed();
     job.cancelled = saved.cancelled();
     job.preempted = saved.preempted();
-    cluster.jobs().add(job);
+
     saved.ready().forEach(range -> cluster.jobs().addWaiting(job, range.from(), range.to()));
     saved.deferred().forEach(range -> cluster.jobs().addDeferred(job, range));
     saved.tasks().forEach(task -> restore(task, job.taskOrNew(task.index()), cluster));
+    cluster.jobs().add(job);
   }
 
   private static void restore(Snapshot.SavedTask saved, Task task, Cluster cluster) {
@@ -175,7 +180,7 @@ public final class Snapshots {
                 cluster.nodes(task.job().pool()).get(saved.node()),
                 saved.gpus(),
                 saved.startedAt());
-    attempt.savedAt = saved.savedAt();
+    cluster.attempts().setSavedAt(attempt, saved.savedAt());
     cluster.attempts().markRunning(attempt);
     cluster.attempts().setHealthy(attempt, saved.healthy());
     if (saved.stop() != null) {

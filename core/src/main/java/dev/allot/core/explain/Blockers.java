@@ -17,7 +17,6 @@ import dev.allot.core.resource.Dimensions;
 import dev.allot.core.resource.Resources;
 import dev.allot.core.storage.Volume;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -123,7 +122,9 @@ final class Blockers {
   }
 
   private Node inPool(Node node) {
-    return requireNonNull(cluster.nodes(job.pool()).find(node.name()));
+    return job.pool() == node.pool()
+        ? node
+        : requireNonNull(cluster.nodes(job.pool()).find(node.name()));
   }
 
   private List<Finding> describe(Misfit misfit, List<Node> nodes) {
@@ -243,25 +244,28 @@ final class Blockers {
       List<Node> nodes, Function<Node, Amounts> room, Shortage shortage) {
     Dimensions dimensions = cluster.dimensions();
     List<Finding> found = new ArrayList<>();
-    IntStream.range(0, job.request().size())
-        .forEach(
-            d -> {
-              List<Node> lacking =
-                  nodes.stream()
-                      .filter(node -> room.apply(node).isShortOf(job.request(), d))
-                      .toList();
-              lacking.stream()
-                  .max(Comparator.comparingLong(node -> room.apply(node).get(d)))
-                  .ifPresent(
-                      best ->
-                          found.add(
-                              shortage.of(
-                                  lacking.size(),
-                                  dimensions.name(d),
-                                  dimensions.single(d, job.request().get(d)),
-                                  dimensions.single(d, room.apply(best).get(d)),
-                                  best.name())));
-            });
+    for (int d = 0; d < job.request().size(); d++) {
+      int lacking = 0;
+      long most = -1;
+      Node best = null;
+      for (Node node : nodes) {
+        Amounts here = room.apply(node);
+        if (here.isShortOf(job.request(), d)) {
+          lacking++;
+          best = here.get(d) > most ? node : best;
+          most = Math.max(most, here.get(d));
+        }
+      }
+      if (best != null) {
+        found.add(
+            shortage.of(
+                lacking,
+                dimensions.name(d),
+                dimensions.single(d, job.request().get(d)),
+                dimensions.single(d, most),
+                best.name()));
+      }
+    }
     return found;
   }
 }

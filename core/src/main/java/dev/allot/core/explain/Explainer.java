@@ -34,6 +34,7 @@ import java.util.stream.Stream;
 /** Answers "why does this job wait?" from the present state, changing nothing. */
 public final class Explainer {
   private static final int MOST_NAMED = 10;
+  private static final int FORECAST_NODES = 256;
 
   private final Cluster cluster;
   private final Coverage coverage;
@@ -195,7 +196,7 @@ public final class Explainer {
       preemption.add(new ClaimFinding.FreeRoomIsEnough());
     }
     blockers.addAll(ahead);
-    List<Node> eligible = Misfit.eligibleNodes(job, cluster.nodes());
+    List<Node> eligible = someEligibleNodes(job);
     if (inTheWay.isEmpty()) {
       return Millis.NEVER;
     } else if (job.pool() == Pool.LENT) {
@@ -214,6 +215,14 @@ public final class Explainer {
             : null;
     return Math.min(
         prospects.startsBy(), byTimeLimits == null ? Millis.NEVER : byTimeLimits.startsAt());
+  }
+
+  /** A start that is foreseen on some nodes comes no later for there being more. */
+  private List<Node> someEligibleNodes(Job job) {
+    return cluster.nodes().mayTake(job).stream()
+        .filter(node -> Misfit.isEligible(job, node))
+        .limit(job.spec().same() == null ? FORECAST_NODES + 4L * job.width() : Long.MAX_VALUE)
+        .toList();
   }
 
   private Duration until(long time) {

@@ -178,7 +178,11 @@ public final class Census {
       count.users.addAll(queue.holdings(pool).users().keySet());
       for (Job job : queue.holdings(pool).runningJobs()) {
         long age = cluster.now() - job.submittedAt();
-        count.runningByAge[(int) AGE_BOUNDS.stream().filter(bound -> age >= bound).count()]++;
+        int bucket = 0;
+        while (bucket < AGE_BOUNDS.size() && age >= AGE_BOUNDS.get(bucket)) {
+          bucket++;
+        }
+        count.runningByAge[bucket]++;
       }
     }
     return count;

@@ -36,7 +36,12 @@ final class CoveredWaiting {
   /** A line is left at its first task that is not covered, so a long backlog costs nothing. */
   Map<Queue, Long> byLeaf(Collection<Line> lines) {
     PriorityQueue<Cursor> cursors = new PriorityQueue<>(BY_RANK_AND_AGE);
-    lines.forEach(line -> advance(line.jobs().iterator(), cursors));
+    for (Line line : lines) {
+      // A parent is guaranteed at least what its children are.
+      if (line.leaf().lineage().getFirst().guarantee().size() > 0) {
+        advance(line.jobs().iterator(), cursors);
+      }
+    }
     Map<Queue, Amounts> counted = new HashMap<>();
     Map<Queue, Long> covered = new HashMap<>();
     while (!cursors.isEmpty()) {

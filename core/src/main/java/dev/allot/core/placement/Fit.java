@@ -26,7 +26,7 @@ public final class Fit {
   private final Amounts request;
   private final int members;
   private final Spread spread;
-  private final Map<Node, Room> room = new LinkedHashMap<>();
+  private final Map<Node, Room> room;
   private final List<Limit> limits;
   private final long[] overLimit;
   private long slots;
@@ -42,11 +42,13 @@ public final class Fit {
     this.request = job.request();
     this.members = members;
     this.spread = job.spread();
-    for (Node node : nodes) {
-      Room here = roomOn.apply(node);
-      room.put(node, here);
+    Map<Node, Room> rooms = new LinkedHashMap<>();
+    nodes.forEach(node -> rooms.put(node, roomOn.apply(node)));
+    for (Room here : rooms.values()) {
       slots += here.slots();
     }
+    // Most fits are of one node, and are asked about it at every step of a search.
+    this.room = rooms.size() == 1 ? Map.copyOf(rooms) : rooms;
     this.limits = limits;
     this.overLimit = new long[limits.size()];
     Arrays.setAll(

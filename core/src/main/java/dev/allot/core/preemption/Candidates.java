@@ -8,15 +8,17 @@ import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Node;
 import dev.allot.core.cluster.Task;
 import dev.allot.core.placement.Fit;
-import dev.allot.core.placement.Misfit;
 import dev.allot.core.resource.Amounts;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,20 +27,29 @@ final class Candidates {
   private final Job claimant;
   private final List<Victim> all = new ArrayList<>();
   private final Map<Node, List<Victim>> byNode = new HashMap<>();
+  private final Set<Node> sorted = new HashSet<>();
   private final List<Victim> underLimits = new ArrayList<>();
   private final List<Limit> limits;
   private final Map<Ruling.Shield, Integer> shielded = new EnumMap<>(Ruling.Shield.class);
   private long nextMaturity = Millis.NEVER;
   private long examined;
 
-  private Candidates(Job claimant) {
+  private int attempts;
+
+  private Candidates(Job claimant, Collection<Node> eligible) {
+    eligible.forEach(node -> byNode.put(node, new ArrayList<>()));
     this.claimant = claimant;
     this.limits = Fit.limitsOn(claimant);
   }
 
   static Candidates find(
-      Job claimant, Judge judge, Stream<Task> tasks, long now, boolean mayErase) {
-    Candidates candidates = new Candidates(claimant);
+      Job claimant,
+      Judge judge,
+      List<Node> eligible,
+      Stream<Task> tasks,
+      long now,
+      boolean mayErase) {
+    Candidates candidates = new Candidates(claimant, eligible);
     // The launched tasks of one job are all alike to the judge.
     Map<Job, Ruling> rulings = new HashMap<>();
     tasks.forEach(
@@ -58,7 +69,7 @@ final class Candidates {
   }
 
   Candidates only(Collection<Victim> victims) {
-    Candidates fewer = new Candidates(claimant);
+    Candidates fewer = new Candidates(claimant, byNode.keySet());
     victims.forEach(fewer::add);
     return fewer;
   }
@@ -69,6 +80,18 @@ final class Candidates {
 
   List<Victim> on(Node node) {
     return byNode.getOrDefault(node, List.of());
+  }
+
+  List<Victim> cheapestFirstOn(Node node) {
+    List<Victim> victims = byNode.get(node);
+    if (victims != null && sorted.add(node)) {
+      victims.sort(Victim.CHEAPEST_FIRST);
+    }
+    return on(node);
+  }
+
+  int attempts() {
+    return attempts;
   }
 
   /** Those that count against one of the claimant's limits, and so may help from any node. */
@@ -92,24 +115,19 @@ final class Candidates {
 
   /** Sets each victim's cost. It must be repeated when the grounds change, or a rank is emptied. */
   void price(Grounds grounds, Draft draft, Amounts capacity, long now) {
+    sorted.clear();
     Map<Job, Cost> classes = new HashMap<>();
+    Function<Job, Cost> classOf = job -> classOf(job, claimant, grounds, draft);
     for (Victim victim : all) {
       long unsaved = 0;
       for (Attempt member : victim.members) {
         unsaved += now - member.savedAt();
       }
-      Cost loss =
-          new Cost(
-              false,
-              0,
-              capacity.dominantShareOf(victim.job.request()::get) * unsaved,
-              victim.members.size(),
-              0);
+      Cost rank = classes.computeIfAbsent(victim.job, classOf);
+      double lost = capacity.dominantShareOf(victim.job.request()) * (double) unsaved;
       victim.cost =
           victim.launched
-              ? classes
-                  .computeIfAbsent(victim.job, job -> classOf(job, claimant, grounds, draft))
-                  .plus(loss)
+              ? new Cost(rank.foreign(), rank.ranksBelow(), lost, victim.members.size(), 0)
               : Cost.ERASURE;
     }
     underLimits.sort(
@@ -122,8 +140,10 @@ final class Candidates {
   /** The part of a cost that comes before lost work, which all of a job's tasks share. */
   static Cost classOf(Job job, Job claimant, Grounds grounds, Draft draft) {
     int ranks = 0;
-    for (Cohort lower : job.queue().ranks().headMap(job.rank()).values()) {
-      ranks += draft.runningAttempts(lower.account()) > 0 ? 1 : 0;
+    if (job.queue().ranks().size() > 1) {
+      for (Cohort lower : job.queue().ranks().headMap(job.rank()).values()) {
+        ranks += draft.runningAttempts(lower.account()) > 0 ? 1 : 0;
+      }
     }
     return new Cost(
         grounds.ownQueueFirst() && !job.queue().equals(claimant.queue()), ranks, 0, 0, 0);
@@ -147,7 +167,7 @@ final class Candidates {
       if (member.stop() != null) {
         return false;
       }
-      useful = useful || Misfit.isEligible(claimant, member.node());
+      useful = useful || byNode.containsKey(member.node());
     }
     return useful;
   }
@@ -179,9 +199,10 @@ final class Candidates {
 
   private void add(Victim victim) {
     all.add(victim);
+    attempts += victim.members.size();
     for (Attempt member : victim.members) {
-      List<Victim> here = byNode.computeIfAbsent(member.node(), _ -> new ArrayList<>());
-      if (here.isEmpty() || !here.getLast().equals(victim)) {
+      List<Victim> here = byNode.get(member.node());
+      if (here != null && (here.isEmpty() || !here.getLast().equals(victim))) {
         here.add(victim);
       }
     }

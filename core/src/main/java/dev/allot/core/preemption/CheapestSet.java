@@ -4,10 +4,8 @@ import dev.allot.core.placement.Fit;
 import dev.allot.core.resource.Amounts;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -71,10 +69,11 @@ final class CheapestSet {
    * Returns victims in an order that passes, none of which can be spared, or null. The draft is
    * left as it was.
    *
+   * @param among cheapest first
    * @param known a set that is known to pass and to meet the goal
    */
   static @Nullable List<Victim> find(
-      Collection<Victim> among,
+      List<Victim> among,
       Judge judge,
       Supplier<Fit> goal,
       int dimensions,
@@ -84,45 +83,70 @@ final class CheapestSet {
     if (search.chosen.isMet()) {
       return List.of();
     }
-    search.admit(among, dimensions);
-    if (!search.hoped.isMet()) {
+    Cost ceiling = search.admit(among, dimensions, /* cuts= */ true);
+    List<Victim> found = search.solve(known);
+    if (ceiling == null || (found != null && !ceiling.isBelow(Cost.of(found)))) {
+      return found;
+    }
+    // The cheapest candidates do not pass together, so dearer ones may be needed after all.
+    CheapestSet wider = new CheapestSet(judge, goal, steps);
+    wider.admit(among, dimensions, /* cuts= */ false);
+    return wider.solve(found);
+  }
+
+  private @Nullable List<Victim> solve(@Nullable List<Victim> known) {
+    if (!hoped.isMet()) {
       return known;
     }
-    search.offer(known);
-    search.offer(search.greedy());
-    if (search.candidates.size() <= MOST_TO_BRANCH_ON) {
-      search.branch(0, List.of(), Cost.ZERO);
+    offer(known);
+    offer(greedy());
+    if (candidates.size() <= MOST_TO_BRANCH_ON) {
+      branch(0, List.of(), Cost.ZERO);
     }
-    return search.best == null ? null : withoutSpares(search.best, search.chosen);
+    return best == null ? null : withoutSpares(best, chosen);
   }
 
   /** Spares, dearest first, each victim that the fit can do without. The fit is left as it was. */
   static List<Victim> withoutSpares(List<Victim> victims, Fit fit) {
+    if (victims.size() < 2 && !fit.isMet()) {
+      return victims;
+    }
     victims.forEach(victim -> victim.leave(fit));
-    Set<Victim> needed = new LinkedHashSet<>(victims);
+    Set<Victim> spared = new HashSet<>();
     List<Victim> dearestFirst = new ArrayList<>(victims);
-    dearestFirst.sort(
-        Comparator.<Victim, Cost>comparing(victim -> victim.cost)
-            .thenComparing(Victim.NEWEST_FIRST)
-            .reversed());
+    dearestFirst.sort(Victim.CHEAPEST_FIRST.reversed());
     for (Victim victim : dearestFirst) {
       victim.stay(fit);
       if (fit.isMet()) {
-        needed.remove(victim);
+        spared.add(victim);
       } else {
         victim.leave(fit);
       }
     }
+    List<Victim> needed = new ArrayList<>(victims);
+    if (!spared.isEmpty()) {
+      needed.removeAll(spared);
+    }
     needed.forEach(victim -> victim.stay(fit));
-    return List.copyOf(needed);
+    return needed;
   }
 
-  /** Keeps the useful candidates, ordered by the work that each loses for the good it does. */
-  private void admit(Collection<Victim> among, int dimensions) {
+  /**
+   * Keeps the useful candidates, ordered by the work that each loses for the good it does. If it
+   * {@code cuts}, it leaves out those that alone cost more than the cheapest few which make the
+   * room, and returns that cost if there were any.
+   */
+  private @Nullable Cost admit(List<Victim> among, int dimensions, boolean cuts) {
+    Cost enough = Cost.ZERO;
+    Cost ceiling = null;
     Amounts missing = Amounts.of(dimensions, chosen::missing);
     List<Rated> rated = new ArrayList<>();
     for (Victim victim : among) {
-      if (victim.helps(chosen) && judge.mayTake(victim)) {
+      if (cuts && hoped.isMet() && enough.isBelow(victim.cost)) {
+        ceiling = enough;
+        break;
+      } else if (!victim.gone && victim.helps(chosen) && judge.mayTake(victim)) {
+        enough = hoped.isMet() ? enough : enough.plus(victim.cost);
         double use = missing.dominantShareOf(d -> Math.min(missing.get(d), victim.holds(d)));
         rated.add(new Rated(victim, use > 0 ? use : 1));
         victim.leave(hoped);
@@ -135,14 +159,15 @@ final class CheapestSet {
     Arrays.fill(leastLossPerUnit[candidates.size()], Double.MAX_VALUE);
     for (int i = candidates.size() - 1; i >= 0; i--) {
       Victim victim = candidates.get(i);
-      double[] later = leastLossPerUnit[i + 1];
-      Arrays.setAll(
-          leastLossPerUnit[i],
-          d ->
-              victim.holds(d) == 0
-                  ? later[d]
-                  : Math.min(later[d], victim.cost.lostWork() / victim.holds(d)));
+      for (int d = 0; d < dimensions; d++) {
+        double later = leastLossPerUnit[i + 1][d];
+        leastLossPerUnit[i][d] =
+            victim.holds(d) == 0
+                ? later
+                : Math.min(later, victim.cost.lostWork() / victim.holds(d));
+      }
     }
+    return ceiling;
   }
 
   private @Nullable List<Victim> greedy() {

@@ -101,7 +101,7 @@ final class Clearing {
     }
     List<Victim> victims =
         CheapestSet.find(
-            relevant,
+            relevant.stream().sorted(Victim.CHEAPEST_FIRST).toList(),
             judge,
             () -> fitOn(domain),
             job.request().size(),

@@ -5,7 +5,9 @@ import dev.allot.core.cluster.Job;
 import dev.allot.core.cluster.Limit;
 import dev.allot.core.cluster.Stage;
 import dev.allot.core.resource.Amounts;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The queues' use as it would be with some victims gone and some claimants placed. */
@@ -21,6 +23,7 @@ final class Draft {
   private static final Change NO_CHANGE = new Change();
 
   private final Map<Account, Change> changes = new HashMap<>();
+  private final Map<Job, List<Change>> byJob = new HashMap<>();
 
   long use(Account account, int dimension) {
     return account.use(dimension) + changeOf(account).all.get(dimension);
@@ -50,8 +53,7 @@ final class Draft {
   void setGone(Victim victim, boolean gone) {
     victim.gone = gone;
     int attempts = gone ? victim.members.size() : -victim.members.size();
-    for (Account account : victim.job.accounts()) {
-      Change change = changes.computeIfAbsent(account, _ -> new Change());
+    for (Change change : changesOf(victim.job)) {
       change.all.add(victim.job.request(), -attempts);
       if (victim.launched) {
         change.launchedGone.add(victim.job.request(), attempts);
@@ -62,13 +64,19 @@ final class Draft {
 
   /** Places tasks of the claimant's job, or with a negative number takes them out again. */
   void addTasks(Job job, int tasks) {
-    job.accounts()
-        .forEach(
-            account ->
-                changes
-                    .computeIfAbsent(account, _ -> new Change())
-                    .all
-                    .add(job.taskRequest(), tasks));
+    changesOf(job).forEach(change -> change.all.add(job.taskRequest(), tasks));
+  }
+
+  private List<Change> changesOf(Job job) {
+    List<Change> known = byJob.get(job);
+    if (known == null) {
+      known = new ArrayList<>();
+      for (Account account : job.accounts()) {
+        known.add(changes.computeIfAbsent(account, _ -> new Change()));
+      }
+      byJob.put(job, known);
+    }
+    return known;
   }
 
   private Change changeOf(Account account) {

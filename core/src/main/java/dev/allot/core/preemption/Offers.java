@@ -8,6 +8,7 @@ import dev.allot.core.resource.Amounts;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
@@ -40,6 +41,7 @@ final class Offers {
       new PriorityQueue<>(
           Comparator.comparing(Offer::cost).thenComparingLong(offer -> offer.node().ordinal()));
   private final Set<Node> nodes;
+  private final Set<Node> changed = new LinkedHashSet<>();
 
   Offers(Job job, Judge judge, Candidates candidates, Rooms rooms, List<Node> nodes) {
     this.job = job;
@@ -54,6 +56,8 @@ final class Offers {
    * Null if no node can make room. The offer's victims pass, in order, against the present draft.
    */
   @Nullable Offer cheapest() {
+    changed.forEach(this::reprice);
+    changed.clear();
     while (!cheapestFirst.isEmpty()) {
       Offer offer = cheapestFirst.element();
       boolean isLatest = offer.equals(latest.get(offer.node()));
@@ -74,9 +78,15 @@ final class Offers {
   }
 
   void roomChanged(Node node) {
+    if (covers(node)) {
+      changed.add(node);
+    }
+  }
+
+  private void reprice(Node node) {
     if (rooms.spread().leftOn(node) <= 0) {
       post(node, null);
-    } else if (covers(node)) {
+    } else {
       Room room = rooms.on(node);
       post(
           node,
@@ -85,12 +95,16 @@ final class Offers {
   }
 
   private @Nullable Offer bound(Node node, Amounts room) {
+    int scarcest = scarcest(room);
+    double missing = (double) (job.request().get(scarcest) - room.get(scarcest));
     Cost least = null;
     double leastLoss = Double.MAX_VALUE;
     for (Victim victim : candidates.on(node)) {
       if (!victim.gone) {
         least = least == null || victim.cost.compareClass(least) < 0 ? victim.cost : least;
-        leastLoss = Math.min(leastLoss, victim.cost.lostWork() * timesNeeded(victim, room));
+        // How many such victims it would take, as a fraction but at least 1.
+        double times = Math.max(1, missing / Math.max(1, victim.holds(scarcest)));
+        leastLoss = Math.min(leastLoss, victim.cost.lostWork() * times);
       }
     }
     return least == null
@@ -98,8 +112,7 @@ final class Offers {
         : new Offer(node, new Cost(least.foreign(), least.ranksBelow(), leastLoss, 0, 1), null);
   }
 
-  /** How many such victims the scarcest resource would take, as a fraction but at least 1. */
-  private double timesNeeded(Victim victim, Amounts room) {
+  private int scarcest(Amounts room) {
     int scarcest = 0;
     double widestGap = 0;
     for (int d = 0; d < job.request().size(); d++) {
@@ -108,16 +121,13 @@ final class Offers {
       scarcest = gap > widestGap ? d : scarcest;
       widestGap = Math.max(widestGap, gap);
     }
-    return Math.max(
-        1,
-        (double) (job.request().get(scarcest) - room.get(scarcest))
-            / Math.max(1, victim.holds(scarcest)));
+    return scarcest;
   }
 
   private void search(Node node) {
     List<Victim> victims =
         CheapestSet.find(
-            candidates.on(node),
+            candidates.cheapestFirstOn(node),
             judge,
             () -> new Fit(job, 1, List.of(node), rooms::on, List.of(), _ -> 0),
             job.request().size(),

@@ -116,6 +116,14 @@ public final class Preemptor {
     }
   }
 
+  public boolean isReviewDue() {
+    return nextReview() <= cluster.now();
+  }
+
+  public boolean isDue(Line line) {
+    return due.contains(line);
+  }
+
   /** When there will be something to search for, given that some line is waiting. */
   public long nextWake() {
     return due.stream().allMatch(Line::isEmpty) ? nextReview() : cluster.now();
@@ -214,6 +222,7 @@ public final class Preemptor {
   }
 
   private void make(Job job, List<Claim> claims) {
+    Map<Queue, Standing> earlier = new HashMap<>();
     boolean erased = false;
     for (Claim claim : claims) {
       List<Claim.Taken> launched = new ArrayList<>();
@@ -228,7 +237,7 @@ public final class Preemptor {
       if (launched.isEmpty() && fitsNow(claim)) {
         journal.pencil(claim.job(), claim.task(), claim.nodes());
       } else {
-        holds.make(claim, launched, standings(claim.job().queue(), launched));
+        holds.make(claim, launched, standings(claim.job().queue(), launched, earlier));
       }
     }
     if (erased) {
@@ -243,7 +252,9 @@ public final class Preemptor {
             .allMatch(node -> members.merge(node, 1, Integer::sum) <= node.slots(claim.job()));
   }
 
-  private List<Standing> standings(Queue claimant, List<Claim.Taken> victims) {
+  /** Only use moves between one job's plans, so the rest is taken from {@code earlier}. */
+  private List<Standing> standings(
+      Queue claimant, List<Claim.Taken> victims, Map<Queue, Standing> earlier) {
     Set<Queue> levels = new LinkedHashSet<>();
     for (Claim.Taken victim : victims) {
       Queue theirs = victim.task().job().queue();
@@ -252,14 +263,20 @@ public final class Preemptor {
       levels.addAll(theirs.lineage().subList(fork, theirs.depth()));
     }
     Dimensions dimensions = cluster.dimensions();
-    return levels.stream()
-        .map(
-            level ->
-                new Standing(
-                    level.path(),
-                    dimensions.resources(level.account()::use),
-                    dimensions.resources(level.guarantee()::get),
-                    rules.shares().resourcesOf(level)))
-        .toList();
+    List<Standing> standings = new ArrayList<>();
+    for (Queue level : levels) {
+      standings.add(
+          earlier.compute(
+              level,
+              (_, before) ->
+                  new Standing(
+                      level.path(),
+                      dimensions.resources(level.account()::use),
+                      before == null
+                          ? dimensions.resources(level.guarantee()::get)
+                          : before.guarantee(),
+                      before == null ? rules.shares().resourcesOf(level) : before.fairShare())));
+    }
+    return List.copyOf(standings);
   }
 }

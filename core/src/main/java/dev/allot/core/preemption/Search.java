@@ -76,24 +76,25 @@ public final class Search {
     List<Queue> leaves =
         strongest.reachesOtherQueues() ? cluster.queues().leaves() : List.of(job.queue());
     Judge judge = new Judge(job, strongest, new Draft(), rules);
-    List<Node> eligible = Misfit.eligibleNodes(job, cluster.nodes());
-    List<Node> shortlist = Shortlist.of(job, strongest, judge, leaves, eligible);
+    List<Node> shortlist = new Shortlist(cluster, job, judge, now).among(leaves, mostTasks);
     if (shortlist != null) {
       Stream<Task> there =
           shortlist.stream()
               .flatMap(node -> node.attempts().stream())
               .map(Attempt::task)
               .distinct();
-      Result result = plan(Candidates.find(job, judge, there, now, mayErase), shortlist, mostTasks);
+      Result result =
+          plan(Candidates.find(job, judge, shortlist, there, now, mayErase), shortlist, mostTasks);
       if (result.failedOn().isEmpty()) {
         return result;
       }
     }
+    List<Node> eligible = Misfit.eligibleNodes(job, cluster.nodes());
     Stream<Task> anywhere =
         leaves.stream()
             .flatMap(leaf -> leaf.runningJobs().stream())
             .flatMap(other -> other.tasks().stream());
-    Candidates candidates = Candidates.find(job, judge, anywhere, now, mayErase);
+    Candidates candidates = Candidates.find(job, judge, eligible, anywhere, now, mayErase);
     return job.pins() == null || job.spec().gang() || eligible.isEmpty()
         ? plan(candidates, eligible, mostTasks)
         : planNodeByNode(candidates, eligible, mostTasks);
@@ -130,7 +131,7 @@ public final class Search {
     return new Result(
         series.claims(),
         series.failedOn(),
-        candidates.all().stream().mapToInt(victim -> victim.members.size()).sum(),
+        candidates.attempts(),
         candidates.shielded(),
         Math.min(retryAt, candidates.nextMaturity()),
         candidates.examined() + eligible.size());

@@ -17,6 +17,12 @@ final class Victim {
       Comparator.<Victim>comparingLong(victim -> -victim.job.id())
           .thenComparingInt(victim -> -victim.task.index());
 
+  static final Comparator<Victim> CHEAPEST_FIRST =
+      (one, other) -> {
+        int order = one.cost.compareTo(other.cost);
+        return order != 0 ? order : NEWEST_FIRST.compare(one, other);
+      };
+
   final Task task;
   final Job job;
   final List<Attempt> members;
@@ -56,11 +62,15 @@ final class Victim {
   }
 
   void leave(Fit fit) {
-    members.forEach(fit::leave);
+    for (Attempt member : members) {
+      fit.leave(member);
+    }
   }
 
   void stay(Fit fit) {
-    members.forEach(fit::stay);
+    for (Attempt member : members) {
+      fit.stay(member);
+    }
   }
 
   boolean helps(Fit fit) {

@@ -61,8 +61,10 @@ public final class Coverage {
 
   /** Whether a task that already has room is covered at some level below the fork. */
   public boolean coversPlaced(Job job, int forkDepth, Uses uses) {
-    for (Queue level : job.queue().lineage().subList(forkDepth, job.queue().depth())) {
-      if (gap(level, job, d -> useAtRank(level, job, uses, d)) == null) {
+    for (int depth = forkDepth; depth < job.queue().depth(); depth++) {
+      Queue level = job.queue().lineage().get(depth);
+      if (level.guarantee().size() > 0
+          && gap(level, job, d -> useAtRank(level, job, uses, d)) == null) {
         return true;
       }
     }

@@ -12,7 +12,9 @@ public final class Amounts {
   public static Amounts of(int size, IntToLongFunction amount) {
     Amounts amounts = new Amounts();
     amounts.values = new long[size];
-    Arrays.setAll(amounts.values, amount);
+    for (int d = 0; d < size; d++) {
+      amounts.values[d] = amount.applyAsLong(d);
+    }
     return amounts;
   }
 
@@ -43,7 +45,9 @@ public final class Amounts {
   }
 
   public Amounts copy() {
-    return times(1);
+    Amounts copy = new Amounts();
+    copy.values = values.clone();
+    return copy;
   }
 
   public boolean holds(Amounts request) {
@@ -76,6 +80,16 @@ public final class Amounts {
     for (int d = 0; d < values.length; d++) {
       if (values[d] > 0) {
         share = Math.max(share, (double) part.applyAsLong(d) / values[d]);
+      }
+    }
+    return share;
+  }
+
+  public double dominantShareOf(Amounts part) {
+    double share = 0;
+    for (int d = 0; d < Math.min(values.length, part.values.length); d++) {
+      if (values[d] > 0) {
+        share = Math.max(share, (double) part.values[d] / values[d]);
       }
     }
     return share;
