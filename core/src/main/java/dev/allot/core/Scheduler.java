@@ -373,9 +373,9 @@ public final class Scheduler {
     return cluster.nodes().all().stream().map(census::view).toList();
   }
 
-  /** As {@link #nodes}, but without looking at each attempt: {@code usedByQueue} is empty. */
+  /** As {@link #nodes}, but without looking at each attempt: {@code parts} is empty. */
   public List<NodeView> nodeTotals() {
-    return cluster.nodes().all().stream().map(node -> census.view(node, Map.of())).toList();
+    return cluster.nodes().all().stream().map(node -> census.view(node, List.of())).toList();
   }
 
   public Optional<Volume> volume(String name) {

@@ -13,6 +13,7 @@ import dev.allot.core.job.TaskRange;
 import dev.allot.core.resource.Amounts;
 import dev.allot.core.resource.Dimensions;
 import dev.allot.core.view.JobView;
+import dev.allot.core.view.NodeView;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
@@ -32,6 +33,7 @@ public final class Job {
   private final long submittedAt;
   private final Shape shape;
   private final Spread spread;
+  private final NodeView.Part part;
   private final Amounts request;
   private final Amounts taskRequest;
   private final BitSet ready = new BitSet(0);
@@ -74,6 +76,7 @@ public final class Job {
     this.shape = Shape.of(id, spec);
     this.rank = spec.rank();
     this.openedAt = submittedAt;
+    this.part = new NodeView.Part(queue.path(), shape.resources());
     this.spread = Spread.of(spec.constraints());
     this.request = dimensions.amounts(shape.resources());
     this.taskRequest = shape.width() == 1 ? request : request.times(shape.width());
@@ -124,6 +127,11 @@ public final class Job {
   /** What one attempt takes. */
   public Amounts request() {
     return request;
+  }
+
+  /** What one attempt takes, as a value. */
+  public NodeView.Part part() {
+    return part;
   }
 
   /** What one task takes: for a gang, all its members. */
@@ -243,7 +251,11 @@ public final class Job {
 
   /** When an attempt that is signalled at the given time is killed. */
   public long killTimeFrom(long signalledAt) {
-    return Millis.after(signalledAt, queue.settings().graceFor(spec.grace()));
+    return Millis.after(signalledAt, grace());
+  }
+
+  private long grace() {
+    return queue.settings().graceFor(spec.grace());
   }
 
   public boolean isOver() {
@@ -268,7 +280,8 @@ public final class Job {
   }
 
   public JobView view() {
-    return new JobView(id, spec, state(), counts(), submittedAt, startedAt, cancelling, available);
+    return new JobView(
+        id, spec, state(), counts(), submittedAt, startedAt, cancelling, available, grace());
   }
 
   Task taskOrNew(int index) {

@@ -18,7 +18,6 @@ import dev.allot.core.node.NodeCondition;
 import dev.allot.core.order.Line;
 import dev.allot.core.quota.Coverage;
 import dev.allot.core.resource.Amounts;
-import dev.allot.core.resource.Dimensions;
 import dev.allot.core.resource.Resources;
 import dev.allot.core.share.FairShares;
 import dev.allot.core.share.Starvation;
@@ -26,7 +25,6 @@ import dev.allot.core.view.NodeView;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -117,20 +115,12 @@ public final class Census {
   }
 
   public NodeView view(Node node) {
-    Map<String, Amounts> byQueue = new HashMap<>();
-    node.attempts()
-        .forEach(
-            attempt ->
-                byQueue
-                    .computeIfAbsent(attempt.job().queue().path(), _ -> new Amounts())
-                    .add(attempt.job().request(), 1));
-    Dimensions dimensions = cluster.dimensions();
-    Map<String, Resources> usedByQueue = new TreeMap<>();
-    byQueue.forEach((path, amounts) -> usedByQueue.put(path, dimensions.resources(amounts::get)));
-    return view(node, usedByQueue);
+    List<NodeView.Part> parts = new ArrayList<>(node.attempts().size());
+    node.attempts().forEach(attempt -> parts.add(attempt.job().part()));
+    return view(node, parts);
   }
 
-  public NodeView view(Node node, Map<String, Resources> usedByQueue) {
+  public NodeView view(Node node, List<NodeView.Part> parts) {
     Node lent = requireNonNull(cluster.nodes(Pool.LENT).find(node.name()));
     return new NodeView(
         node.spec(),
@@ -140,7 +130,7 @@ public final class Census {
         load(node.account(), Stage.HELD).resources(),
         cluster.dimensions().resources(lent.capacity()::get),
         cluster.dimensions().resources(lent.account()::occupied),
-        usedByQueue,
+        parts,
         node.condition(),
         node.owners().stream().map(Queue::path).toList());
   }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An unfinished job. {@code startedAt} is its first start, and {@code healthy} counts a service's
- * tasks that are fit to serve.
+ * tasks that are fit to serve. {@code grace} is from notice to kill, as its queue allows it now.
  */
 public record JobView(
     long id,
@@ -17,4 +17,5 @@ public record JobView(
     long submittedAt,
     @Nullable Long startedAt,
     boolean cancelling,
-    int healthy) {}
+    int healthy,
+    long grace) {}

@@ -5,6 +5,7 @@ import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Resources;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A node and what is on it.
@@ -13,7 +14,7 @@ import java.util.Map;
  * @param held for claimants
  * @param lendable the total that revocable attempts may have, as its agent last said
  * @param lent to revocable attempts, which count in {@code attempts} but in no other amount
- * @param usedByQueue by leaf path
+ * @param parts one for each attempt that counts in {@code used}
  * @param dedicatedTo queues' paths; empty if it serves all
  */
 public record NodeView(
@@ -24,6 +25,16 @@ public record NodeView(
     Resources held,
     Resources lendable,
     Resources lent,
-    Map<String, Resources> usedByQueue,
+    List<Part> parts,
     NodeCondition condition,
-    List<String> dedicatedTo) {}
+    List<String> dedicatedTo) {
+  /** What one attempt has, and the path of its leaf. */
+  public record Part(String queue, Resources resources) {}
+
+  /** Summed only when asked for, which need not be on the scheduler's thread. */
+  public Map<String, Resources> usedByQueue() {
+    Map<String, Resources> used = new TreeMap<>();
+    parts.forEach(part -> used.merge(part.queue(), part.resources(), Resources::plus));
+    return used;
+  }
+}
