@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -16,6 +18,7 @@ class FaultsTest {
   private static final long USUAL_SEEDS = 300;
 
   @Test
+  @Timeout(value = 1, unit = TimeUnit.HOURS) // Any number of seeds may be asked for.
   void noFaultBreaksAPromise() {
     long first = Long.getLong("firstSeed", 0);
     long seeds = Long.getLong("seeds", USUAL_SEEDS);

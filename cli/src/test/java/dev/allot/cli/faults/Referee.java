@@ -37,6 +37,7 @@ final class Referee {
 
   private Snapshot.State lastCommitted;
 
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
   static void check(boolean holds, String complaint, Object... details) {
     if (!holds) {
       throw new AssertionError(complaint.formatted(details));
