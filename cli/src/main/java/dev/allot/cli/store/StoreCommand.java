@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
     description = "Back up and restore the server's store, or move it to PostgreSQL.",
     subcommands = {StoreCommand.Backup.class, StoreCommand.Restore.class, StoreCommand.Move.class})
 public final class StoreCommand {
-  private abstract static class Copy implements Runnable {
+  abstract static class Copy implements Runnable {
     @Option(
         names = "--data",
         paramLabel = "DIR",

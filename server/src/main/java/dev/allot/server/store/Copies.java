@@ -82,9 +82,9 @@ public final class Copies {
   /** No server may be using {@code from}, and none can afterwards. */
   public void move(Sqlite from, Postgres to) {
     try (Connection source = from.connect()) {
-      if (schema.checked(source).isPresent()
-          && Settings.get(source, Schema.MOVED_TO).orElse(null) instanceof String place
-          && !place.equals(to.toString())) {
+      String place =
+          schema.checked(source).isEmpty() ? "" : Settings.get(source, Schema.MOVED_TO).orElse("");
+      if (!place.isEmpty() && !place.equals(to.toString())) {
         throw new StoreFailure("it was already moved to " + place);
       }
       // Marked just before the commit: a crash must not leave two stores of one cluster in use.
