@@ -93,11 +93,6 @@
         <version>1.10.0</version>
       </dependency>
       <dependency>
-        <groupId>org.jdbi</groupId>
-        <artifactId>jdbi3-core</artifactId>
-        <version>3.55.0</version>
-      </dependency>
-      <dependency>
         <groupId>org.xerial</groupId>
         <artifactId>sqlite-jdbc</artifactId>
         <version>3.54.1.0</version>

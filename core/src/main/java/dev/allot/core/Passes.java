@@ -129,6 +129,12 @@ final class Passes {
     version = cluster.changes().version();
   }
 
+  /** A pass does this anyway, but a standby replays for months without one. */
+  void forgetEndedJobs() {
+    absorbChanges();
+    preemptor.forgetEmptyLines();
+  }
+
   /** Brings the backlog, the shares and their clocks up to date with the cluster. */
   void catchUp() {
     version = lending.isDue(revocable) ? -1 : version;

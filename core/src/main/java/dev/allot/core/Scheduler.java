@@ -57,6 +57,8 @@ import org.jspecify.annotations.Nullable;
  * them. A command that throws a {@link Refusal} has changed nothing.
  */
 public final class Scheduler {
+  private static final int ENDS_REMEMBERED = 1024;
+
   private final Cluster cluster;
   private final Journal journal;
   private final AdmissionRules admission;
@@ -71,6 +73,7 @@ public final class Scheduler {
   private final Census census;
   private final Explainer explainer;
   private boolean hasReplayed;
+  private long endsReplayed;
 
   public Scheduler() {
     this(new Cluster());
@@ -131,6 +134,9 @@ public final class Scheduler {
       starvation.forgetShortfalls();
     }
     cluster.apply(event);
+    if (event instanceof Event.JobEnded && ++endsReplayed % ENDS_REMEMBERED == 0) {
+      passes.forgetEndedJobs();
+    }
   }
 
   /** Everything decided, and already applied, since the last call. */

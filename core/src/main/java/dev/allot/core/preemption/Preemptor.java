@@ -87,6 +87,10 @@ public final class Preemptor {
     due.add(line);
   }
 
+  public void forgetEmptyLines() {
+    due.removeIf(Line::isEmpty);
+  }
+
   public void forgetLines() {
     due.clear();
   }
@@ -98,7 +102,7 @@ public final class Preemptor {
 
   /** Marks the lines that have grounds as due, if it is time to. */
   public void review(Collection<Line> lines) {
-    due.removeIf(Line::isEmpty);
+    forgetEmptyLines();
     long now = cluster.now();
     if (nextReview() > now) {
       return;

@@ -7,7 +7,12 @@ import dev.allot.core.cluster.Snapshot;
 import dev.allot.core.event.Event;
 import dev.allot.core.explain.Finding;
 import dev.allot.core.explain.Pause;
+import dev.allot.core.job.JobSpec;
+import dev.allot.core.job.JobState;
+import dev.allot.core.job.TaskCounts;
+import dev.allot.core.resource.Resources;
 import dev.allot.core.view.JobView;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -40,6 +45,25 @@ class ReplayPropertyTest {
                         assertThat(fromLastSnapshot.snapshot()).isEqualTo(snapshot);
                       }
                     }));
+  }
+
+  @Test
+  void aSchedulerThatOnlyReplaysLetsGoOfEndedJobs() {
+    Scheduler standby = new Scheduler();
+    WeakReference<JobSpec> first = null;
+    for (long job = 1; job <= 2000; job++) {
+      JobSpec spec = JobSpec.builder("j").resources(Resources.of(Resources.CPU, 1000)).build();
+      first = job == 1 ? new WeakReference<>(spec) : first;
+      standby.replay(new Event.Submitted(0, job, spec));
+      standby.replay(new Event.CancelRequested(0, job, null));
+      standby.replay(
+          new Event.JobEnded(0, job, JobState.CANCELLED, new TaskCounts(0, 0, 0, 0, 1, 0)));
+    }
+
+    System.gc();
+
+    assertThat(first.get()).isNull();
+    assertThat(standby.jobs()).isEmpty();
   }
 
   @Test
