@@ -13,6 +13,10 @@
   <artifactId>allot-cli</artifactId>
   <description>The allot command.</description>
 
+  <properties>
+    <maven.build.timestamp.format>yyyy-MM-dd'T'HH:mm:ss.SSS'Z'</maven.build.timestamp.format>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.allot</groupId>
@@ -56,7 +60,25 @@
   </dependencies>
 
   <build>
+    <finalName>allot</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- Bound to compile, since ./allot goes no further than that and jar:jar. -->
+          <execution>
+            <id>list-jars</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -66,6 +88,27 @@
             </manifest>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>archives</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/../tools/package</executable>
+              <arguments>
+                <argument>${project.version}</argument>
+                <argument>${maven.build.timestamp}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -84,35 +127,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- For ./allot: gathers every jar that the command needs. -->
-    <profile>
-      <id>launcher</id>
-      <activation>
-        <property>
-          <name>launcher.lib</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>compile</phase>
-                <goals>
-                  <goal>copy-dependencies</goal>
-                </goals>
-                <configuration>
-                  <includeScope>runtime</includeScope>
-                  <outputDirectory>${launcher.lib}</outputDirectory>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -10,31 +10,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+/** {@link ArchivesIT} runs the demo to its end. */
 class DemoIT {
   @AutoClose private Sandbox box;
 
   @BeforeEach
   void open() throws IOException {
     box = new Sandbox();
-  }
-
-  @Test
-  void printsTheRecordAndLeavesNothingBehind() throws IOException {
-    Running demo = box.allot("demo").exits(0);
-
-    assertThat(demo.err()).isEmpty();
-    assertThat(demo.out().lines())
-        .filteredOn(
-            line ->
-                line.matches(
-                    ".* \\(sweep\\) +\\d +analytics +3 \\(train\\) +research +guarantee +started"
-                        + " +[\\d.]+ cpu-s"))
-        .hasSize(4);
-    assertThat(demo.out())
-        .doesNotContain("(backfill)")
-        .containsPattern("sweep +analytics +running +4 running");
-    assertThat(box.tmp()).isEmptyDirectory();
-    Sandbox.await().until(() -> box.processes().isEmpty());
   }
 
   @Test
