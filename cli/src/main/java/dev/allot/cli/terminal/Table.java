@@ -44,12 +44,14 @@ public final class Table {
     return lines;
   }
 
+  /** No pattern switch: the JVM would generate a class for it in every command. */
   private static String cell(@Nullable Object value) {
-    return switch (value) {
-      case null -> EMPTY;
-      case Enum<?> constant -> Words.of(constant);
-      default -> Texts.printable(value.toString());
-    };
+    if (value == null) {
+      return EMPTY;
+    }
+    return value instanceof Enum<?> constant
+        ? Words.of(constant)
+        : Texts.printable(value.toString());
   }
 
   private static int width(String text) {
