@@ -193,7 +193,8 @@ public final class Agent implements AutoCloseable {
                 ProcessHandle.current().pid(),
                 config.node().resources(),
                 config.cgroups(),
-                config.thresholds())));
+                config.thresholds(),
+                config.ports())));
     var _ = link.broken().thenRunAsync(() -> endSession("the supervisor is gone"));
     return link;
   }

@@ -1,6 +1,7 @@
 package dev.allot.agent;
 
 import dev.allot.agent.storage.StorageConfig;
+import dev.allot.agent.supervisor.PortRange;
 import dev.allot.agent.supervisor.Thresholds;
 import dev.allot.core.node.NodeSpec;
 import java.nio.file.Path;
@@ -25,7 +26,8 @@ public record AgentConfig(
     Path workDirectory,
     Thresholds thresholds,
     StorageConfig storage,
-    HealthChecks health) {
+    HealthChecks health,
+    PortRange ports) {
   public static final String WORK_DIRECTORY = "/var/lib/allot-work";
 
   /** For a node without GPUs, with every default. */
@@ -39,6 +41,7 @@ public record AgentConfig(
         Path.of(WORK_DIRECTORY),
         Thresholds.DEFAULT,
         StorageConfig.DEFAULT,
-        HealthChecks.DEFAULT);
+        HealthChecks.DEFAULT,
+        PortRange.DEFAULT);
   }
 }

@@ -62,8 +62,8 @@ final class Session {
   /** The open requests for logs; the supervisor may still answer those of an earlier session. */
   private final Set<Long> reads = ConcurrentHashMap.newKeySet();
 
-  /** The attempts that may be services', and whose launch the server has yet to hear of. */
-  private final Set<AttemptId> awaited = ConcurrentHashMap.newKeySet();
+  /** The attempts that may be services', and whose health the server is therefore told. */
+  private final Set<AttemptId> serving = ConcurrentHashMap.newKeySet();
 
   private volatile @Nullable Membership membership;
   private volatile boolean deniesDevices;
@@ -139,7 +139,7 @@ final class Session {
   private void greet(Report.Snapshot snapshot, String address) {
     Membership known = snapshot.membership();
     membership = known;
-    awaited.addAll(snapshot.attempts());
+    serving.addAll(snapshot.attempts());
     storage.releaseAllBut(snapshot.attempts());
     deniesDevices = Account.isRoot() && snapshot.isolation() != Isolation.WATCHED;
     NodeSpec node = config.node();
@@ -251,7 +251,7 @@ final class Session {
 
   private Request start(ToAgent.Run run, Terms decided) {
     if (run.service()) {
-      awaited.add(run.attempt());
+      serving.add(run.attempt());
     }
     Launch launch = run.launch();
     String gpus =
@@ -279,14 +279,16 @@ final class Session {
         launch.attached(),
         run.gang() != null && run.gang().masterPort() == null,
         container,
-        launch.interactive());
+        launch.interactive(),
+        launch.serving(),
+        run.graceMillis());
   }
 
   private void fromSupervisor(List<Report> reports) {
     for (Report report : reports) {
       if (report instanceof Report.Ended it) {
         storage.release(it.attempt());
-        awaited.remove(it.attempt());
+        serving.remove(it.attempt());
       }
     }
     if (!hasJoined() || ended.isDone()) {
@@ -295,11 +297,12 @@ final class Session {
     List<ToServer> messages = new ArrayList<>();
     for (Report report : reports) {
       switch (report) {
-        case Report.Launched it -> {
-          if (awaited.remove(it.attempt())) {
-            messages.add(new ToServer.Launched(it.attempt()));
+        case Report.Health it -> {
+          if (serving.contains(it.attempt())) {
+            messages.add(new ToServer.Health(it.attempt(), it.healthy()));
           }
         }
+        case Report.PortsAssigned it -> messages.add(new ToServer.Ports(it.attempt(), it.ports()));
         case Report.Unfit it -> messages.add(new ToServer.Unfit(it.reason()));
         case Report.PortChosen it -> messages.add(new ToServer.MasterPort(it.attempt(), it.port()));
         case Report.Checkpointed it ->

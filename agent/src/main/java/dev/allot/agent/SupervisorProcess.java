@@ -55,7 +55,12 @@ final class SupervisorProcess {
           "dev/allot/agent/supervisor",
           "dev/allot/agent/linux",
           "dev/allot/agent/cgroup");
-      copy(Usage.class, zip, "dev/allot/api/isolation", "dev/allot/api/terminal");
+      copy(
+          Usage.class,
+          zip,
+          "dev/allot/api/isolation",
+          "dev/allot/api/service",
+          "dev/allot/api/terminal");
       copy(
           AttemptId.class,
           zip,

@@ -4,6 +4,7 @@ import dev.allot.agent.linux.Account;
 import dev.allot.agent.supervisor.Marker;
 import dev.allot.agent.supervisor.Terms;
 import dev.allot.api.agent.ToAgent;
+import dev.allot.api.service.Serving;
 import dev.allot.core.job.AttemptId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,7 +52,8 @@ final class TaskEnvironment {
             name ->
                 name.equals(Marker.NAME)
                     || name.equals(Marker.TERMINAL)
-                    || name.startsWith("ALLOT_GANG_"));
+                    || name.startsWith("ALLOT_GANG_")
+                    || name.startsWith(Serving.VARIABLE_PREFIX));
     variables.put("PWD", directory(run, terms));
     variables.put("ALLOT_JOB_ID", Long.toString(attempt.job()));
     variables.put("ALLOT_JOB_NAME", run.jobName());

@@ -3,11 +3,13 @@ package dev.allot.agent;
 import dev.allot.agent.linux.Account;
 import dev.allot.agent.linux.KernelFile;
 import dev.allot.agent.supervisor.DataDirectory;
+import dev.allot.agent.supervisor.PortRange;
 import dev.allot.agent.supervisor.Report;
 import dev.allot.agent.supervisor.Request;
 import dev.allot.agent.supervisor.Terms;
 import dev.allot.agent.supervisor.Thresholds;
 import dev.allot.agent.supervisor.Workspace;
+import dev.allot.api.service.Serving;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.resource.Resources;
@@ -59,7 +61,8 @@ final class CgroupV2Check {
   private void limits() throws InterruptedException {
     var size = new Resources(Map.of(Resources.CPU, 1000L, Resources.MEMORY, 400 * MI));
     long self = ProcessHandle.current().pid();
-    supervisor.send(List.of(new Request.Configure(self, size, true, Thresholds.DEFAULT)));
+    supervisor.send(
+        List.of(new Request.Configure(self, size, true, Thresholds.DEFAULT, PortRange.DEFAULT)));
     CompletableFuture<Report.Snapshot> snapshot = new CompletableFuture<>();
     supervisor.describe(snapshot::complete);
     expect("isolation", "CGROUP_V2", () -> snapshot.join().isolation());
@@ -133,7 +136,9 @@ final class CgroupV2Check {
                 false,
                 false,
                 null,
-                null)));
+                null,
+                Serving.NONE,
+                0)));
     return attempt;
   }
 

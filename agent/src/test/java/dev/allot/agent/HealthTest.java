@@ -85,8 +85,10 @@ class HealthTest {
       AttemptId attempt = node.nextAttempt();
       Launch launch = node.shell("echo $$ > pid; exec sleep 600");
       node.server.send(
-          new ToAgent.Run(attempt, "web", "q", 1, true, TestNode.SMALL, launch, null, List.of()));
-      assertThat(node.server.take(ToServer.Launched.class).attempt()).isEqualTo(attempt);
+          new ToAgent.Run(
+              attempt, "web", "q", 1, true, 0, TestNode.SMALL, launch, null, List.of()));
+      assertThat(node.server.take(ToServer.Health.class))
+          .isEqualTo(new ToServer.Health(attempt, true));
       long pid = node.pid("pid");
 
       node.server.greeting = new ToAgent.Refused("the name is taken", 1, List.of(attempt));

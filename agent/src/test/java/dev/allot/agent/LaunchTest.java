@@ -154,7 +154,7 @@ class LaunchTest extends SharedNodeTest {
                 + " $ALLOT_GANG_ADDRESSES");
     node.server.send(
         new ToAgent.Run(
-            attempt, "name", "queue", 3, false, TestNode.SMALL, launch, gang, List.of()));
+            attempt, "name", "queue", 3, false, 0, TestNode.SMALL, launch, gang, List.of()));
     return attempt;
   }
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.allot.agent.cgroup.OwnCgroups;
 import dev.allot.agent.linux.ProcessInfo;
 import dev.allot.agent.storage.StorageConfig;
+import dev.allot.agent.supervisor.PortRange;
 import dev.allot.agent.supervisor.Thresholds;
 import dev.allot.api.agent.Launch;
 import dev.allot.api.agent.LogPiece;
@@ -47,6 +48,7 @@ final class TestNode implements AutoCloseable {
   boolean usesCgroups = true;
   Thresholds thresholds = Thresholds.DEFAULT;
   StorageConfig storage = StorageConfig.DEFAULT;
+  PortRange ports = PortRange.DEFAULT;
   HealthChecks health = HealthChecks.DEFAULT;
   private Agent agent;
   private Process agentProcess;
@@ -105,7 +107,8 @@ final class TestNode implements AutoCloseable {
                 data.resolveSibling("accounts"),
                 thresholds,
                 storage,
-                health));
+                health,
+                ports));
     return agent;
   }
 
@@ -169,7 +172,7 @@ final class TestNode implements AutoCloseable {
 
   AttemptId run(AttemptId attempt, ToAgent.Grant grant, Launch launch) {
     server.send(
-        new ToAgent.Run(attempt, "name", "queue", 1, false, grant, launch, null, List.of()));
+        new ToAgent.Run(attempt, "name", "queue", 1, false, 0, grant, launch, null, List.of()));
     return attempt;
   }
 

@@ -128,7 +128,8 @@ class VolumeTest {
     var guest = new ToAgent.Grant("nobody", false, TestNode.SMALL.resources(), false, List.of());
     Launch launch = Launch.of(List.of("sh", "-c", "echo > raw && echo > v/f && stat -c %U v/f"));
 
-    node.server.send(new ToAgent.Run(attempt, "name", "q", 1, false, guest, launch, null, mounts));
+    node.server.send(
+        new ToAgent.Run(attempt, "name", "q", 1, false, 0, guest, launch, null, mounts));
 
     assertThat(node.log(attempt)).isEqualTo("nobody\n");
   }
@@ -183,7 +184,7 @@ class VolumeTest {
     AttemptId attempt = node.nextAttempt();
     node.server.send(
         new ToAgent.Run(
-            attempt, "name", "q", 1, false, TestNode.SMALL, launch, null, List.of(mounts)));
+            attempt, "name", "q", 1, false, 0, TestNode.SMALL, launch, null, List.of(mounts)));
     return attempt;
   }
 

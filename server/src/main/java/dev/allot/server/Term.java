@@ -36,6 +36,8 @@ import dev.allot.server.nodes.AgentSocket;
 import dev.allot.server.nodes.Agents;
 import dev.allot.server.nodes.NodeRoutes;
 import dev.allot.server.queues.QueueRoutes;
+import dev.allot.server.services.ServiceRoutes;
+import dev.allot.server.services.Services;
 import dev.allot.server.storage.Storage;
 import dev.allot.server.storage.StorageRoutes;
 import dev.allot.server.store.Replica;
@@ -73,6 +75,7 @@ final class Term implements Reign {
     Attempts attempts = new Attempts(store);
     Ledger ledger = new Ledger(store);
     Changes changes = new Changes();
+    Services services = new Services();
     Storage storage = new Storage(writer);
     Agents agents = new Agents(writer, storage, config.patience());
     writer.commit();
@@ -84,7 +87,8 @@ final class Term implements Reign {
                 store,
                 writer,
                 replica,
-                List.of(times, jobs, attempts, ledger, storage, agents, directory, changes)));
+                List.of(
+                    times, jobs, attempts, ledger, storage, agents, directory, services, changes)));
     restoration.finish(loop);
     tokens = new Tokens(loop, directory);
     ready = config.awaitsAgent() ? agents.firstJoin() : CompletableFuture.completedFuture(null);
@@ -96,6 +100,7 @@ final class Term implements Reign {
     new UserRoutes(loop, directory).addTo(routes);
     new Submissions(loop, rehearsals, storage).addTo(routes);
     new JobRoutes(loop, jobs, attempts, agents::usage, followers).addTo(routes);
+    new ServiceRoutes(loop, store, jobs, services).addTo(routes);
     new WhyRoute(loop, jobs, ledger).addTo(routes);
     new LogRoutes(jobs, attempts, agents, followers).addTo(routes);
     new TerminalRoute(jobs, attempts, agents).addTo(routes);

@@ -47,6 +47,10 @@ class AccessTableTest extends ServerFixture {
       GET    /api/v1/jobs/{id}/logs/watch        401 401 403 403 403 200 200 200
       POST   /api/v1/jobs/{id}/terminals/{name}  401 401 403 403 403 403 409 409
       POST   /api/v1/jobs/{id}/preempt           401 401 403 403 403 409 403 409
+      POST   /api/v1/jobs/{id}/scale             401 401 403 403 403 409 409 409
+      GET    /api/v1/jobs/{id}/addresses         401 401 403 403 409 409 409 409
+      GET    /api/v1/addresses                   401 401 403 403 400 400 400 400
+      GET    /api/v1/targets                     401 401 403 200 200 200 200 200
       GET    /api/v1/queues                      401 401 403 403 200 200 200 200
       PUT    /api/v1/queues                      401 401 403 403 403 403 403 200
       GET    /api/v1/queues/config               401 401 403 403 200 200 200 200
@@ -90,6 +94,8 @@ class AccessTableTest extends ServerFixture {
           "{\"type\": \"open\", \"command\": [\"sh\"]}",
           "POST /api/v1/jobs/{id}/preempt",
           "reason: repairs",
+          "POST /api/v1/jobs/{id}/scale",
+          "count: 2",
           "PUT /api/v1/queues",
           QUEUES,
           "POST /api/v1/volumes",

@@ -42,7 +42,8 @@ class MaintenanceTest extends ServerFixture {
   void aDrainMovesAServiceOneTaskAtATimeAndTakesTheRestAtItsDeadline() throws Exception {
     FakeAgent old = join("a", 3);
     api.submit("kind: service, count: 2");
-    old.send(new ToServer.Launched(old.expectRun()), new ToServer.Launched(old.expectRun()));
+    old.send(
+        new ToServer.Health(old.expectRun(), true), new ToServer.Health(old.expectRun(), true));
     api.submit("");
     AttemptId batch = old.expectRun();
     old.expectNothing();
@@ -55,7 +56,7 @@ class MaintenanceTest extends ServerFixture {
       old.exit(old.expect(ToAgent.Stop.class).attempt(), 143, true);
       AttemptId replacement = spare.expectRun();
       old.expectNothing();
-      spare.send(new ToServer.Launched(replacement));
+      spare.send(new ToServer.Health(replacement, true));
     }
     post("nodes/a/drain", "{deadline: 0s}");
     ToAgent.Stop notice = old.expect(ToAgent.Stop.class);

@@ -13,6 +13,7 @@ import dev.allot.api.format.Value;
 import dev.allot.api.format.VolumeFile;
 import dev.allot.api.terminal.Pty;
 import dev.allot.api.terminal.TerminalState;
+import dev.allot.api.wire.AddressList;
 import dev.allot.api.wire.AttemptPage;
 import dev.allot.api.wire.EventPage;
 import dev.allot.api.wire.Forecast;
@@ -32,6 +33,7 @@ import dev.allot.api.wire.PreemptionSums;
 import dev.allot.api.wire.Problem;
 import dev.allot.api.wire.QueueList;
 import dev.allot.api.wire.QueuesApplied;
+import dev.allot.api.wire.Scaled;
 import dev.allot.api.wire.TokenIssued;
 import dev.allot.api.wire.TokenList;
 import dev.allot.api.wire.TokenRequest;
@@ -105,6 +107,8 @@ class OpenApiTest extends ServerFixture {
             QueuesApplied.class,
             UsageHistory.class,
             NodeList.class,
+            AddressList.class,
+            Scaled.class,
             JobPreempted.class,
             NodeRemoved.class,
             EventPage.class,

@@ -41,11 +41,13 @@ final class Attempts implements Convergence.Runner {
   private final Volumes volumes;
   private final Terminals terminals;
   private final Containers containers;
+  private final Checkups checkups;
   private final String boot = ProcessInfo.bootId();
 
   /** Of those that were launched and have not ended. */
   private final Map<AttemptId, Workspace> workspaces = new HashMap<>();
 
+  private PortRange portRange = PortRange.DEFAULT;
   private int faults;
 
   Attempts(
@@ -66,6 +68,7 @@ final class Attempts implements Convergence.Runner {
     followers = new Followers(loop, this::answer);
     terminals = new Terminals(loop, tasks, this::hasEnded, reports);
     containers = new Containers(data, journal, tasks, reports);
+    checkups = new Checkups(loop, tasks, reports);
     strays = new Strays(journal, loop, enclosures::lingers, this::lose);
     volumes = new Volumes(data);
     monitor = new Monitor(loop, tasks, new Corrections(this::unsavedMillis), reports);
@@ -114,6 +117,7 @@ final class Attempts implements Convergence.Runner {
       reports.accept(new Report.Warning(warning));
     }
     monitor.configure(settings);
+    portRange = settings.ports();
   }
 
   private void describe() {
@@ -142,8 +146,13 @@ final class Attempts implements Convergence.Runner {
   }
 
   @Override
-  public int choosePort() {
-    return MasterPorts.choose(journal.entries());
+  public List<Integer> choosePorts(int count) {
+    return portRange.choose(count, journal.entries());
+  }
+
+  @Override
+  public boolean isHealthy(AttemptId attempt) {
+    return tasks.get(attempt) != null && checkups.passes(attempt);
   }
 
   @Override
@@ -155,11 +164,12 @@ final class Attempts implements Convergence.Runner {
     try {
       if (!start.terms().refusal().isEmpty()) {
         throw new Spawner.Failure(Spawner.Failure.CANNOT_RUN, start.terms().refusal());
-      } else if (start.choosePort() && entry.port() == 0) {
-        throw new Spawner.Failure(Spawner.Failure.CANNOT_RUN, "no port is free for MASTER_PORT");
+      } else if (Ports.wantedBy(start) > 0 && entry.ports().equals(Ports.NONE)) {
+        throw new Spawner.Failure(
+            Spawner.Failure.CANNOT_RUN, "too few of the node's ports " + portRange + " are free");
       }
       String marker = Marker.of(journal.membership(), attempt);
-      Origin origin = prepare(start, marker, entry.port());
+      Origin origin = prepare(start, marker, entry.ports());
       Streams streams = null;
       if (start.interactive() != null) {
         streams = terminals.openFor(attempt, start.interactive());
@@ -170,6 +180,7 @@ final class Attempts implements Convergence.Runner {
       journal.put(entry.spawned(leader.pid(), Entry.birth(boot, leader.born())));
       checkpoints.watch(attempt, start.terms().workspace());
       monitor.launched(task);
+      checkups.begin(task, start, entry.ports());
       faults = 0;
       if (log.end() > 0) {
         followers.wake(attempt);
@@ -186,12 +197,10 @@ final class Attempts implements Convergence.Runner {
     }
   }
 
-  private Origin prepare(Request.Start start, String marker, int port) throws Spawner.Failure {
+  private Origin prepare(Request.Start start, String marker, Ports ports) throws Spawner.Failure {
     List<String> variables = new ArrayList<>(start.environment());
     variables.add(Marker.NAME + "=" + marker);
-    if (start.choosePort()) {
-      variables.add("MASTER_PORT=" + port);
-    }
+    variables.addAll(ports.variables());
     Invocation invocation = new Invocation(start.command(), prepareDirectories(start), variables);
     List<PrivateMount> mounts = volumes.attach(start, invocation.directory());
     ContainerPlan plan = start.container();
@@ -247,6 +256,7 @@ final class Attempts implements Convergence.Runner {
   }
 
   private void gone(Task task) {
+    checkups.end(task.attempt());
     Exit exit = task.end();
     if (exit.eviction() != null) {
       monitor.evicted();

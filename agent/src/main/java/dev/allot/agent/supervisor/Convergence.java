@@ -45,8 +45,8 @@ public final class Convergence {
 
     boolean hasRun(AttemptId attempt);
 
-    /** A free port for a gang, or 0. */
-    int choosePort();
+    /** So many free ports, or fewer if there are no more. */
+    List<Integer> choosePorts(int count);
 
     void launch(Request.Start start);
 
@@ -57,6 +57,9 @@ public final class Convergence {
 
     /** Of a running attempt, or 0. */
     long lastCheckpoint(AttemptId attempt);
+
+    /** Whether a running attempt passes its health check, or has none. */
+    boolean isHealthy(AttemptId attempt);
   }
 
   private final Memory memory;
@@ -94,8 +97,9 @@ public final class Convergence {
     } else if (runner.hasRun(attempt)) {
       runner.endVanished(attempt, false, "it was run here before, and is not run again");
     } else {
-      int port = start.choosePort() ? runner.choosePort() : 0;
-      memory.put(Entry.of(attempt, start.resources(), start.terms().revocable(), port));
+      int wanted = Ports.wantedBy(start);
+      Ports ports = wanted == 0 ? Ports.NONE : Ports.assign(start, runner.choosePorts(wanted));
+      memory.put(Entry.of(attempt, start.resources(), start.terms().revocable(), ports));
       unlaunched.put(attempt, start);
     }
   }
@@ -144,8 +148,8 @@ public final class Convergence {
       runner.launch(start);
       Entry entry = entry(start.attempt());
       if (entry.exit() == null) {
-        reportPort(entry);
-        reports.accept(new Report.Launched(entry.attempt()));
+        reportPorts(entry);
+        reports.accept(health(entry));
       }
     }
     memory.flush();
@@ -157,28 +161,34 @@ public final class Convergence {
 
   Entry entry(AttemptId attempt) {
     Entry known = memory.get(attempt);
-    return known != null ? known : Entry.of(attempt, Map.of(), false, 0);
+    return known != null ? known : Entry.of(attempt, Map.of(), false, Ports.NONE);
   }
 
   private void report(Entry entry) {
     if (unlaunched.containsKey(entry.attempt())) {
       return;
     }
-    reportPort(entry);
+    reportPorts(entry);
     Exit exit = entry.exit();
     long savedAt = exit == null ? runner.lastCheckpoint(entry.attempt()) : entry.savedAt();
     if (savedAt > 0) {
       reports.accept(new Report.Checkpointed(entry.attempt(), savedAt));
     }
     reports.accept(
-        exit == null
-            ? new Report.Launched(entry.attempt())
-            : new Report.Ended(entry.attempt(), exit, entry.usage()));
+        exit == null ? health(entry) : new Report.Ended(entry.attempt(), exit, entry.usage()));
   }
 
-  private void reportPort(Entry entry) {
-    if (entry.port() != 0) {
-      reports.accept(new Report.PortChosen(entry.attempt(), entry.port()));
+  private Report health(Entry entry) {
+    return new Report.Health(entry.attempt(), runner.isHealthy(entry.attempt()));
+  }
+
+  private void reportPorts(Entry entry) {
+    Ports ports = entry.ports();
+    if (ports.master() != 0) {
+      reports.accept(new Report.PortChosen(entry.attempt(), ports.master()));
+    }
+    if (entry.exit() == null && !ports.named().isEmpty()) {
+      reports.accept(new Report.PortsAssigned(entry.attempt(), ports.named()));
     }
   }
 }

@@ -3,6 +3,8 @@ package dev.allot.agent.supervisor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.api.isolation.Usage;
+import dev.allot.api.service.HealthCheck;
+import dev.allot.api.service.Serving;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.job.Outcome;
@@ -85,6 +87,28 @@ final class Decoder {
       amounts.put(text(), number());
     }
     return amounts;
+  }
+
+  Map<String, Integer> ports() {
+    Map<String, Integer> ports = new HashMap<>();
+    amounts().forEach((name, port) -> ports.put(name, Math.toIntExact(port)));
+    return ports;
+  }
+
+  Serving serving() {
+    return new Serving(
+        texts(),
+        flag()
+            ? new HealthCheck(
+                HealthCheck.Kind.valueOf(text()),
+                text(),
+                text(),
+                texts(),
+                number(),
+                number(),
+                integer(),
+                number())
+            : null);
   }
 
   Map<Outcome, Long> outcomes() {

@@ -3,6 +3,8 @@ package dev.allot.agent.supervisor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.api.isolation.Usage;
+import dev.allot.api.service.HealthCheck;
+import dev.allot.api.service.Serving;
 import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.job.Outcome;
@@ -71,6 +73,23 @@ final class Encoder {
   Encoder amounts(Map<String, Long> amounts) {
     number(amounts.size());
     amounts.forEach((name, amount) -> text(name).number(amount));
+    return this;
+  }
+
+  Encoder ports(Map<String, Integer> ports) {
+    number(ports.size());
+    ports.forEach((name, port) -> text(name).number(port));
+    return this;
+  }
+
+  Encoder serving(Serving serving) {
+    HealthCheck check = serving.health();
+    texts(serving.ports()).flag(check != null);
+    if (check != null) {
+      text(check.kind().name()).text(check.port()).text(check.path()).texts(check.command());
+      number(check.intervalMillis()).number(check.timeoutMillis());
+      number(check.failures()).number(check.startupMillis());
+    }
     return this;
   }
 

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the journal holds on one attempt.
  *
- * @param port a gang's master port, or 0
  * @param leader its first process, or 0 before that is known
  * @param birth which boot and which clock tick the leader started in
  * @param savedAt its last checkpoint, or 0; filled in when it ends
@@ -18,14 +17,14 @@ public record Entry(
     AttemptId attempt,
     Map<String, Long> resources,
     boolean revocable,
-    int port,
+    Ports ports,
     int leader,
     String birth,
     long savedAt,
     @Nullable Exit exit,
     @Nullable Usage usage) {
-  static Entry of(AttemptId attempt, Map<String, Long> resources, boolean revocable, int port) {
-    return new Entry(attempt, resources, revocable, port, 0, "", 0, null, null);
+  static Entry of(AttemptId attempt, Map<String, Long> resources, boolean revocable, Ports ports) {
+    return new Entry(attempt, resources, revocable, ports, 0, "", 0, null, null);
   }
 
   static String birth(String boot, long tick) {
@@ -33,10 +32,10 @@ public record Entry(
   }
 
   Entry spawned(int pid, String pidBirth) {
-    return new Entry(attempt, resources, revocable, port, pid, pidBirth, 0, null, null);
+    return new Entry(attempt, resources, revocable, ports, pid, pidBirth, 0, null, null);
   }
 
   Entry ended(long lastSavedAt, Exit end, @Nullable Usage measured) {
-    return new Entry(attempt, resources, revocable, port, 0, "", lastSavedAt, end, measured);
+    return new Entry(attempt, resources, revocable, ports, 0, "", lastSavedAt, end, measured);
   }
 }

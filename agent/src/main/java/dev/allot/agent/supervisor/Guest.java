@@ -3,8 +3,9 @@ package dev.allot.agent.supervisor;
 import dev.allot.agent.linux.Libc;
 import dev.allot.agent.linux.ProcessInfo;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** A command that {@code exec} runs inside a task. */
+/** A command that {@code exec} or a health check runs inside a task. */
 final class Guest {
 
   private static final int NONE = -1;
@@ -40,18 +41,23 @@ final class Guest {
   /** Reaches the command and its descendants, but not the Podman that runs it. */
   void signal(int signal) {
     List<ProcessInfo> processes =
-        task.origin().container() == null
-            ? tree()
-            : task.processes().stream()
-                .filter(Container::isInside)
-                .filter(process -> process.environment().contains("\0" + mark + "\0"))
-                .toList();
+        task.origin().container() == null ? tree() : marked().filter(Container::isInside).toList();
     processes.forEach(process -> process.signal(signal));
   }
 
   void kill() {
     signal(Libc.SIGKILL);
     tree().forEach(process -> process.signal(Libc.SIGKILL));
+  }
+
+  /** Kills what it has left running after its own exit. */
+  void killLeftovers() {
+    marked().forEach(process -> process.signal(Libc.SIGKILL));
+  }
+
+  private Stream<ProcessInfo> marked() {
+    return task.processes().stream()
+        .filter(process -> process.environment().contains("\0" + mark + "\0"));
   }
 
   private List<ProcessInfo> tree() {

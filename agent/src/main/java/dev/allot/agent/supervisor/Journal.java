@@ -178,12 +178,8 @@ final class Journal implements Convergence.Memory, Closeable {
   }
 
   private static Encoder encode(Entry entry) {
-    Encoder out =
-        new Encoder('E')
-            .attempt(entry.attempt())
-            .amounts(entry.resources())
-            .flag(entry.revocable())
-            .number(entry.port());
+    Encoder out = new Encoder('E').attempt(entry.attempt()).amounts(entry.resources());
+    entry.ports().encode(out.flag(entry.revocable()));
     out.number(entry.leader()).text(entry.birth()).number(entry.savedAt());
     return (entry.exit() != null ? out.flag(true).exit(entry.exit()) : out.flag(false))
         .usage(entry.usage());
@@ -194,7 +190,7 @@ final class Journal implements Convergence.Memory, Closeable {
         in.attempt(),
         in.amounts(),
         in.flag(),
-        in.integer(),
+        Ports.decode(in),
         in.integer(),
         in.text(),
         in.number(),

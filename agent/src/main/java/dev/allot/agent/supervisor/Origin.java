@@ -14,4 +14,11 @@ record Origin(
     Invocation invocation,
     @Nullable Account account,
     @Nullable Container container,
-    List<PrivateMount> mounts) {}
+    List<PrivateMount> mounts) {
+  /** A further command in the same surroundings, with more variables. */
+  Invocation beside(List<String> command, List<String> variables, boolean onPty) {
+    return container == null
+        ? invocation.beside(command, variables)
+        : container.exec(command, variables, onPty);
+  }
+}

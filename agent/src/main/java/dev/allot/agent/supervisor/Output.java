@@ -1,13 +1,11 @@
 package dev.allot.agent.supervisor;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.allot.agent.linux.Buffer;
 import dev.allot.agent.linux.EventLoop;
 import dev.allot.agent.linux.Libc;
 import dev.allot.agent.linux.Spawner;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -48,18 +46,10 @@ final class Output {
 
   /** Returns the end for the task to write to, which the caller closes. */
   int openPipe(int source) throws Spawner.Failure {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment ends = arena.allocate(JAVA_INT, 2);
-      int result = Libc.PIPE2.call(ends.address(), 0);
-      if (result < 0) {
-        throw Spawner.Failure.ofNode("cannot make a pipe: " + Libc.describe(-result));
-      }
-      int pipe = ends.getAtIndex(JAVA_INT, 0);
-      Libc.FCNTL.call(pipe, Libc.F_SETFL, Libc.O_NONBLOCK);
-      pipeBySource.put(source, pipe);
-      watch(source, pipe);
-      return ends.getAtIndex(JAVA_INT, 1);
-    }
+    Pipe pipe = Pipe.open();
+    pipeBySource.put(source, pipe.readEnd());
+    watch(source, pipe.readEnd());
+    return pipe.writeEnd();
   }
 
   /** Returns a descriptor for the task to write to, which the caller closes. */

@@ -7,6 +7,7 @@ import dev.allot.core.job.AttemptId;
 import dev.allot.core.job.Exit;
 import dev.allot.core.resource.Resources;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a supervisor tells its agent. */
@@ -18,7 +19,10 @@ public sealed interface Report {
   record Snapshot(Membership membership, List<AttemptId> attempts, Tally tally, Isolation isolation)
       implements Report {}
 
-  record Launched(AttemptId attempt) implements Report {}
+  /** Said of a running attempt at its launch, at each change, and to each new server. */
+  record Health(AttemptId attempt, boolean healthy) implements Report {}
+
+  record PortsAssigned(AttemptId attempt, Map<String, Integer> ports) implements Report {}
 
   record PortChosen(AttemptId attempt, int port) implements Report {}
 

@@ -1,5 +1,6 @@
 package dev.allot.agent.supervisor;
 
+import dev.allot.api.service.Serving;
 import dev.allot.api.terminal.Interactive;
 import dev.allot.api.terminal.TerminalCall;
 import dev.allot.core.job.AttemptId;
@@ -19,7 +20,8 @@ public sealed interface Request {
    * @param agent the agent's pid
    * @param cgroups whether to use them where they can be had
    */
-  record Configure(long agent, Resources size, boolean cgroups, Thresholds thresholds)
+  record Configure(
+      long agent, Resources size, boolean cgroups, Thresholds thresholds, PortRange ports)
       implements Request {}
 
   /** A server has welcomed the node, and is to be told everything again. */
@@ -32,6 +34,7 @@ public sealed interface Request {
    * @param directory absolute, or empty for a scratch directory
    * @param output a file, or empty for the log
    * @param choosePort whether to add a free MASTER_PORT to the environment
+   * @param graceMillis what it gets if it fails its health check
    */
   record Start(
       AttemptId attempt,
@@ -45,7 +48,9 @@ public sealed interface Request {
       boolean attached,
       boolean choosePort,
       @Nullable ContainerPlan container,
-      @Nullable Interactive interactive)
+      @Nullable Interactive interactive,
+      Serving serving,
+      long graceMillis)
       implements Request {
     @Override
     public String toString() {

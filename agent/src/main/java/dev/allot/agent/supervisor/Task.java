@@ -45,6 +45,7 @@ final class Task {
   private boolean killed;
   private boolean frozen;
   private boolean outOfMemory;
+  private boolean sick;
   private @Nullable String eviction;
   private String detail = "";
   private EventLoop.@Nullable Timer killTimer;
@@ -131,6 +132,11 @@ final class Task {
     return killTimer != null;
   }
 
+  /** Whether it could answer now: it has begun, and is neither frozen nor on its way out. */
+  boolean isAwake() {
+    return code == null && !frozen && !isStopping() && hasBegun();
+  }
+
   boolean isKilled() {
     return killed;
   }
@@ -154,7 +160,7 @@ final class Task {
   /** Gives notice, unless that was done, and kills no later than after the grace. */
   void stop(long graceMillis) {
     if (killTimer == null) {
-      afterSignal = code == null;
+      afterSignal = code == null && !sick;
       output.detach();
       setFrozen(false);
       if (origin.container() == null) {
@@ -172,12 +178,18 @@ final class Task {
     killTimer = loop.after(graceMillis, this::graceRanOut);
   }
 
-  /** Stops an interactive task whose user has gone, unless it is being stopped already. */
+  /** Stops it for a reason of the node's own, unless it is being stopped already. */
   void abandon(String why, long graceMillis) {
     if (!isStopping()) {
       detail = why;
       stop(graceMillis);
     }
+  }
+
+  /** Stops a task that is awake, and has it end as failed however it takes its notice. */
+  void condemn(String why, long graceMillis) {
+    sick = true;
+    abandon(why, graceMillis);
   }
 
   /** Kills what is left at once, since it has no claim to the task's room. */
@@ -240,6 +252,9 @@ final class Task {
     }
     noticeShortage();
     Integer exitCode = outOfMemory || eviction != null ? Integer.valueOf(KILLED) : code;
+    if (sick && exitCode != null && exitCode == 0) {
+      exitCode = 128 + notice;
+    }
     return new Exit(exitCode, afterSignal, System.currentTimeMillis(), detail, eviction);
   }
 

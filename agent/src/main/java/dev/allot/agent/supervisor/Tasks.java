@@ -30,7 +30,7 @@ final class Tasks {
   private static final int STDERR = 2;
 
   /** Opens a new process's ends: input, output and errors, or the last two, or one for both. */
-  private interface Plumbing {
+  interface Plumbing {
     void open(List<Integer> ends) throws Spawner.Failure;
   }
 
@@ -116,20 +116,22 @@ final class Tasks {
     return task;
   }
 
-  /** Starts a further command inside a task. */
+  /** Starts a further command inside a task, for a user's terminal. */
   void enter(Guest guest, TerminalCall.Open wanted, Streams streams, IntConsumer onExit)
       throws Spawner.Failure {
-    Task task = guest.task();
-    Origin origin = task.origin();
-    Container container = origin.container();
+    boolean inContainer = guest.task().origin().container() != null;
     List<String> variables =
         wanted.term() == null
             ? List.of(guest.mark())
             : List.of(guest.mark(), "TERM=" + wanted.term());
     Invocation invocation =
-        container == null
-            ? origin.invocation().beside(wanted.command(), variables)
-            : container.exec(wanted.command(), variables, streams.isPty());
+        guest.task().origin().beside(wanted.command(), variables, streams.isPty());
+    enter(guest, invocation, ends -> streams.open(inContainer, ends), onExit);
+  }
+
+  void enter(Guest guest, Invocation invocation, Plumbing plumbing, IntConsumer onExit)
+      throws Spawner.Failure {
+    Task task = guest.task();
     // This thread waits for the new process until its exec, so that must be able to run.
     task.setFrozen(false);
     Cgroup lent = task.isRevocable() ? task.enclosure().controlled() : null;
@@ -137,9 +139,7 @@ final class Tasks {
       lent.setIdle(false);
     }
     try {
-      int pid =
-          spawn(
-              invocation, origin, task.enclosure(), ends -> streams.open(container != null, ends));
+      int pid = spawn(invocation, task.origin(), task.enclosure(), plumbing);
       task.enclosure().entered(pid);
       guest.started(pid);
       onExits.put(

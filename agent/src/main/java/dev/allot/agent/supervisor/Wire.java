@@ -26,7 +26,9 @@ public final class Wire {
                       new Encoder('C')
                           .number(it.agent())
                           .amounts(it.size().amounts())
-                          .flag(it.cgroups()));
+                          .flag(it.cgroups()))
+                  .number(it.ports().first())
+                  .number(it.ports().last());
           case Request.Joined it -> new Encoder('J').text(it.cluster()).number(it.epoch());
           case Request.Start it -> {
             Encoder out =
@@ -41,7 +43,9 @@ public final class Wire {
                     .flag(it.choosePort())
                     .flag(it.container() != null);
             yield TerminalWire.encode(
-                it.container() == null ? out : it.container().encode(out), it.interactive());
+                    it.container() == null ? out : it.container().encode(out), it.interactive())
+                .serving(it.serving())
+                .number(it.graceMillis());
           }
           case Request.CallTerminal it ->
               TerminalWire.encode(
@@ -71,7 +75,8 @@ public final class Wire {
             }
             yield it.tally().encode(out).text(it.isolation().name());
           }
-          case Report.Launched it -> new Encoder('A').attempt(it.attempt());
+          case Report.Health it -> new Encoder('H').attempt(it.attempt()).flag(it.healthy());
+          case Report.PortsAssigned it -> new Encoder('A').attempt(it.attempt()).ports(it.ports());
           case Report.PortChosen it -> new Encoder('P').attempt(it.attempt()).number(it.port());
           case Report.Checkpointed it ->
               new Encoder('C').attempt(it.attempt()).number(it.savedAt());
@@ -117,7 +122,11 @@ public final class Wire {
       case 'D' -> new Request.Describe();
       case 'C' ->
           new Request.Configure(
-              in.number(), new Resources(in.amounts()), in.flag(), Thresholds.decode(in));
+              in.number(),
+              new Resources(in.amounts()),
+              in.flag(),
+              Thresholds.decode(in),
+              new PortRange(in.integer(), in.integer()));
       case 'J' -> new Request.Joined(in.text(), in.number());
       case 'S' ->
           new Request.Start(
@@ -132,7 +141,9 @@ public final class Wire {
               in.flag(),
               in.flag(),
               in.flag() ? ContainerPlan.decode(in) : null,
-              TerminalWire.interactive(in));
+              TerminalWire.interactive(in),
+              in.serving(),
+              in.number());
       case 'T' ->
           new Request.CallTerminal(in.number(), in.attempt(), in.text(), TerminalWire.call(in));
       case 'K' -> new Request.Stop(in.attempt(), in.number());
@@ -154,7 +165,8 @@ public final class Wire {
         yield new Report.Snapshot(
             membership, attempts, Tally.decode(in), Isolation.valueOf(in.text()));
       }
-      case 'A' -> new Report.Launched(in.attempt());
+      case 'H' -> new Report.Health(in.attempt(), in.flag());
+      case 'A' -> new Report.PortsAssigned(in.attempt(), in.ports());
       case 'P' -> new Report.PortChosen(in.attempt(), in.integer());
       case 'C' -> new Report.Checkpointed(in.attempt(), in.number());
       case 'E' -> new Report.Ended(in.attempt(), in.exit(), in.usage());

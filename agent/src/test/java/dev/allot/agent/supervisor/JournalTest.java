@@ -21,9 +21,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 class JournalTest {
   private static final Entry RUNNING =
-      Entry.of(new AttemptId(1, 2, 3), Map.of("cpu", 500L), true, 20001).spawned(9, "b@1");
+      Entry.of(
+              new AttemptId(1, 2, 3),
+              Map.of("cpu", 500L),
+              true,
+              new Ports(20001, Map.of("http", 20002)))
+          .spawned(9, "b@1");
   private static final Entry ENDED =
-      Entry.of(new AttemptId(2, 0, 1), Map.of(), false, 0)
+      Entry.of(new AttemptId(2, 0, 1), Map.of(), false, Ports.NONE)
           .ended(5, new Exit(null, true, 6, "é"), new Usage(0, 2, 3, 0, 5));
 
   @TempDir Path directory;

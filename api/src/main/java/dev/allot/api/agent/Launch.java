@@ -2,6 +2,7 @@ package dev.allot.api.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.allot.api.service.Serving;
 import dev.allot.api.terminal.Interactive;
 import dev.allot.core.Refusal;
 import dev.allot.core.job.AttemptId;
@@ -34,7 +35,8 @@ public record Launch(
     Signal signal,
     boolean attached,
     @Nullable String image,
-    @Nullable Interactive interactive) {
+    @Nullable Interactive interactive,
+    Serving serving) {
   /** The limit on command, paths and environment together. */
   public static final int MAX_BYTES = 1 << 20;
 
@@ -58,6 +60,11 @@ public record Launch(
     for (String argument : command) {
       bytes += measure("command", argument);
     }
+    if (serving.health() != null) {
+      for (String argument : serving.health().command()) {
+        bytes += measure("health", argument);
+      }
+    }
     if (directory != null) {
       bytes += measure("directory", directory);
       if (!directory.startsWith("/")) {
@@ -79,7 +86,7 @@ public record Launch(
     }
   }
 
-  /** For a task with neither a container nor a terminal. */
+  /** For a task with no container, terminal, port or health check. */
   public Launch(
       List<String> command,
       @Nullable String directory,
@@ -87,7 +94,7 @@ public record Launch(
       @Nullable String output,
       Signal signal,
       boolean attached) {
-    this(command, directory, environment, output, signal, attached, null, null);
+    this(command, directory, environment, output, signal, attached, null, null, Serving.NONE);
   }
 
   /** Runs a command in a scratch directory, with every default. */

@@ -53,7 +53,8 @@ public sealed interface ToAgent {
    * The attempt should have been launched, once.
    *
    * @param count how many tasks the job has
-   * @param service whether it is a service's, whose launch is to be reported
+   * @param service whether it is a service's, whose health is to be reported
+   * @param graceMillis what it gets if its node stops it for failing its health check
    */
   record Run(
       AttemptId attempt,
@@ -61,6 +62,7 @@ public sealed interface ToAgent {
       String queue,
       int count,
       boolean service,
+      long graceMillis,
       Grant grant,
       Launch launch,
       @Nullable Gang gang,

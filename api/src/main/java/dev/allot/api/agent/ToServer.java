@@ -10,6 +10,7 @@ import dev.allot.core.job.Exit;
 import dev.allot.core.node.NodeSpec;
 import dev.allot.core.resource.Resources;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A message from an agent. Times are milliseconds since 1970 on the agent's clock. */
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(value = ToServer.Unfit.class, name = "unfit"),
   @JsonSubTypes.Type(value = ToServer.Provider.class, name = "provider"),
   @JsonSubTypes.Type(value = ToServer.OperationEnded.class, name = "operation_ended"),
-  @JsonSubTypes.Type(value = ToServer.Launched.class, name = "launched"),
+  @JsonSubTypes.Type(value = ToServer.Health.class, name = "health"),
+  @JsonSubTypes.Type(value = ToServer.Ports.class, name = "ports"),
   @JsonSubTypes.Type(value = ToServer.MasterPort.class, name = "master_port"),
   @JsonSubTypes.Type(value = ToServer.Checkpointed.class, name = "checkpointed"),
   @JsonSubTypes.Type(value = ToServer.Exited.class, name = "exited"),
@@ -66,8 +68,14 @@ public sealed interface ToServer {
     AttemptId attempt();
   }
 
-  /** A service's attempt is running. It is said of other attempts only if the hello lists them. */
-  record Launched(AttemptId attempt) implements OfAttempt {}
+  /**
+   * Whether a service's running attempt is fit to serve. It is said of other attempts only if the
+   * hello lists them.
+   */
+  record Health(AttemptId attempt, boolean healthy) implements OfAttempt {}
+
+  /** The named ports that a running attempt was given. It comes before its health. */
+  record Ports(AttemptId attempt, Map<String, Integer> ports) implements OfAttempt {}
 
   /** The port that was given to a gang's task 0. */
   record MasterPort(AttemptId attempt, int port) implements OfAttempt {}

@@ -20,9 +20,9 @@
  *       {@code Stop} if it is being stopped, else {@code Run} unless the hello lists it. Later
  *       decisions follow as they are committed, but no {@code Run} until every stray has exited.
  *   <li>After {@code Welcome} the agent sends, for each unacknowledged attempt and in this order,
- *       its {@code MasterPort}, its last {@code Checkpointed}, and {@code Launched} or {@code
- *       Exited}, as far as it has them. Later ones follow as they happen. The server ignores those
- *       about attempts that are not on the agent's node.
+ *       its {@code MasterPort} and {@code Ports}, its last {@code Checkpointed}, and {@code Health}
+ *       or {@code Exited}, as far as it has them. Later ones follow as they happen. The server
+ *       ignores those about attempts that are not on the agent's node.
  *   <li>The server answers every {@code Exited} with {@code Acknowledged} once it is committed,
  *       also if it knew already or does not know the attempt.
  * </ol>

@@ -58,7 +58,9 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
         "attached",
         "volumes",
         "image",
-        "pty");
+        "pty",
+        "ports",
+        "health");
     Launch launch = launch(job);
     JobSpec.Builder builder =
         specOf(
@@ -115,7 +117,7 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
 
   /** Maps, lists and plain values which, written as JSON, read back to an equal job. */
   public Map<String, Object> toTree() {
-    return CourseKeys.write(spec, new Tree())
+    return ServingKeys.write(launch.serving(), CourseKeys.write(spec, new Tree()))
         .put("name", spec.name())
         .put("queue", spec.queue())
         .put("command", launch.command())
@@ -197,13 +199,14 @@ public record JobFile(JobSpec spec, Launch launch, List<JobVolume> volumes) {
           job.get("signal").map(signal -> Signal.parse(signal.text())).orElse(Signal.TERM),
           job.get("attached").map(Value::bool).orElse(false),
           job.get("image").map(image -> image.text().strip()).orElse(null),
-          InteractiveKeys.read(job));
+          InteractiveKeys.read(job),
+          ServingKeys.read(job));
     } catch (Refusal refusal) {
       throw job.locate(refusal);
     }
   }
 
-  private static List<String> command(Value value) {
+  static List<String> command(Value value) {
     if (value instanceof Scalar) {
       throw value.error(
           "must be a list of arguments, as in [python, train.py], or [sh, -c, 'a | b'] for a"

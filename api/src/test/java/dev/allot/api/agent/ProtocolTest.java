@@ -51,6 +51,8 @@ class ProtocolTest {
             new ToServer.OperationEnded(
                 "local", new Operation.Status("o", Operation.Outcome.FAILED, "full")),
             new ToServer.MasterPort(ATTEMPT, 20001),
+            new ToServer.Ports(ATTEMPT, Map.of("admin-ui", 20002)),
+            new ToServer.Health(ATTEMPT, false),
             new ToServer.Checkpointed(ATTEMPT, 5),
             new ToServer.Exited(
                 ATTEMPT, new Exit(null, true, 6, "gone", "full"), new Usage(0, 2, 3, 0, 5)),
@@ -70,6 +72,7 @@ class ProtocolTest {
                 "q",
                 3,
                 true,
+                30_000,
                 new ToAgent.Grant("ada", false, Resources.of("cpu", 500), true, List.of(1)),
                 LAUNCH,
                 gang,

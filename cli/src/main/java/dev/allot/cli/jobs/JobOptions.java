@@ -44,6 +44,7 @@ final class JobOptions {
   @Mixin private final PlacementOptions placement = new PlacementOptions();
   @Mixin private final LifecycleOptions lifecycle = new LifecycleOptions();
   @Mixin private final LaunchOptions launch = new LaunchOptions();
+  @Mixin private final ServingOptions serving = new ServingOptions();
 
   @Parameters(
       paramLabel = "COMMAND",
@@ -128,7 +129,8 @@ final class JobOptions {
             given.signal(),
             attached,
             given.image(),
-            given.interactive()),
+            given.interactive(),
+            given.serving()),
         job.volumes());
   }
 
@@ -139,7 +141,7 @@ final class JobOptions {
       Mapping size = set(set(Mapping.empty(), "rows", pty.rows()), "columns", pty.columns());
       job = job.with("pty", set(size, "plain", pty.plain()));
     }
-    return launch.over(lifecycle.over(placement.over(job)));
+    return serving.over(launch.over(lifecycle.over(placement.over(job))));
   }
 
   static Mapping section(Mapping job, String key) {

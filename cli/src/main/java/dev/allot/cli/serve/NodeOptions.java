@@ -6,6 +6,7 @@ import dev.allot.agent.Machine;
 import dev.allot.agent.Podman;
 import dev.allot.agent.storage.StorageConfig;
 import dev.allot.agent.storage.csi.CsiConfig;
+import dev.allot.agent.supervisor.PortRange;
 import dev.allot.agent.supervisor.Thresholds;
 import dev.allot.api.agent.Launch;
 import dev.allot.api.format.Amounts;
@@ -115,6 +116,12 @@ final class NodeOptions {
       description = "Further storage providers, each with a CSI plugin.")
   private @Nullable Path storageFile;
 
+  @Option(
+      names = "--port-range",
+      paramLabel = "FIRST-LAST",
+      description = "The ports that tasks are given (default: 20000-28999).")
+  private @Nullable String portRange;
+
   @Mixin private final HealthOptions health = new HealthOptions();
 
   private enum Mode {
@@ -144,7 +151,27 @@ final class NodeOptions {
         workDirectory.toAbsolutePath(),
         thresholds,
         storage(),
-        health.checks());
+        health.checks(),
+        ports());
+  }
+
+  /** A machine that has widened its ephemeral range must still be able to run batch jobs. */
+  private PortRange ports() {
+    if (portRange == null) {
+      PortRange.DEFAULT
+          .clashWithKernel()
+          .ifPresent(clash -> Terminal.note("warning: --port-range: " + clash));
+      return PortRange.DEFAULT;
+    }
+    Value given = Value.of("--port-range", portRange);
+    PortRange range = given.parse(PortRange::parse);
+    range
+        .clashWithKernel()
+        .ifPresent(
+            clash -> {
+              throw given.error(clash);
+            });
+    return range;
   }
 
   private StorageConfig storage() {

@@ -10,6 +10,7 @@ import dev.allot.api.agent.Protocol;
 import dev.allot.api.agent.ToAgent;
 import dev.allot.api.agent.ToServer;
 import dev.allot.api.isolation.Isolation;
+import dev.allot.api.service.Serving;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -143,12 +144,14 @@ final class VirtualAgent extends Party {
             false,
             run.gang() != null && run.gang().masterPort() == null,
             null,
-            null));
+            null,
+            Serving.NONE,
+            run.graceMillis()));
   }
 
   private static ToServer translate(Report report) {
     return switch (report) {
-      case Report.Launched it -> new ToServer.Launched(it.attempt());
+      case Report.Health it -> new ToServer.Health(it.attempt(), it.healthy());
       case Report.PortChosen it -> new ToServer.MasterPort(it.attempt(), it.port());
       case Report.Checkpointed it -> new ToServer.Checkpointed(it.attempt(), it.savedAt());
       case Report.Ended it -> new ToServer.Exited(it.attempt(), it.exit(), it.usage());

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A node's supervisor: the real {@link Convergence}, over tasks that only take time. */
 final class VirtualMachine extends Party implements Convergence.Runner {
@@ -106,8 +107,13 @@ final class VirtualMachine extends Party implements Convergence.Runner {
   }
 
   @Override
-  public int choosePort() {
-    return world.between(20_000, 28_999);
+  public List<Integer> choosePorts(int count) {
+    return Stream.generate(() -> world.between(20_000, 28_999)).limit(count).toList();
+  }
+
+  @Override
+  public boolean isHealthy(AttemptId attempt) {
+    return true;
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.allot.server.nodes.Binding;
 import dev.allot.server.nodes.Turn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A transaction on the virtual store. */
@@ -74,6 +75,11 @@ final class VirtualTurn implements Turn {
   @Override
   public void setMasterPort(AttemptId master, int port) {
     writes.add(() -> store.ports.put(master, port));
+  }
+
+  @Override
+  public void setPorts(AttemptId attempt, Map<String, Integer> ports) {
+    throw new AssertionError("no virtual job has ports");
   }
 
   @Override

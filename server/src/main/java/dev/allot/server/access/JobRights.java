@@ -44,6 +44,17 @@ public final class JobRights {
     }
   }
 
+  /** For a service that is to have {@code count} tasks. It is for the loop too. */
+  public static void requireRoomToGrow(
+      Caller caller, JobSpec spec, int count, Scheduler scheduler) {
+    int mostTasks = caller.limit(UserLimit.TASKS);
+    if (mostTasks != Limits.NONE
+        && scheduler.loadOf(spec.user()).tasks() > mostTasks - (count - spec.count())) {
+      throw new ApiError(
+          HttpStatus.FORBIDDEN, "count", caller.over(UserLimit.TASKS, "unfinished tasks"));
+    }
+  }
+
   public static boolean oversees(Caller caller, JobStatus job) {
     return caller.oversees(job.user(), job.queue());
   }

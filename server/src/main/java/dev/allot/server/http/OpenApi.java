@@ -15,7 +15,16 @@ import org.snakeyaml.engine.v2.common.FlowStyle;
 /** The API's description. Each area keeps its part in a file, and they are served as one. */
 public final class OpenApi {
   private static final List<String> PARTS =
-      List.of("common", "jobs", "queues", "nodes", "history", "storage", "access", "operations");
+      List.of(
+          "common",
+          "jobs",
+          "services",
+          "queues",
+          "nodes",
+          "history",
+          "storage",
+          "access",
+          "operations");
 
   private OpenApi() {}
 

@@ -6,12 +6,15 @@ import dev.allot.api.agent.Operation;
 import dev.allot.api.agent.ProviderState;
 import dev.allot.api.agent.ToServer;
 import dev.allot.api.format.Fields;
+import dev.allot.api.format.ServingKeys;
 import dev.allot.api.format.Texts;
 import dev.allot.api.format.Value;
+import dev.allot.api.service.Serving;
 
 /** Checks what agents say, so that a broken one cannot fail the loop's turns. */
 final class AgentInput {
   private static final int MAX_MESSAGE = 1000;
+  private static final int MAX_PORT = 65_535;
 
   private AgentInput() {}
 
@@ -25,6 +28,15 @@ final class AgentInput {
       requireNonNull(pool.forms(), "a pool has no forms");
     }
     return state;
+  }
+
+  static ToServer.Ports checked(ToServer.Ports assigned) {
+    if (assigned.ports().size() > Serving.MAX_PORTS
+        || !assigned.ports().keySet().stream().allMatch(ServingKeys::isPortName)
+        || !assigned.ports().values().stream().allMatch(port -> port > 0 && port <= MAX_PORT)) {
+      throw new IllegalArgumentException("an attempt's ports are malformed");
+    }
+    return assigned;
   }
 
   /** A plugin wrote the message, which is stored and shown. */

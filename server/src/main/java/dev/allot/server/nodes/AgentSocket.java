@@ -94,7 +94,8 @@ public final class AgentSocket {
           String reason = requireNonNull(unfit.reason(), "a fault has no reason");
           loop.post(_ -> fleet.foundUnfit(session, reason));
         }
-        case ToServer.Launched launched -> reports.add(launched);
+        case ToServer.Health health -> reports.add(health);
+        case ToServer.Ports ports -> reports.add(AgentInput.checked(ports));
         case ToServer.MasterPort port -> reports.add(port);
         case ToServer.Checkpointed saved -> reports.add(saved);
         case ToServer.Exited exited -> {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * nothing, since it converges when it is back.
  */
 final class Orders {
-  private record Job(JobSpec spec, Launch launch) {}
+  private record Job(JobSpec spec, long grace, Launch launch) {}
 
   private final Turn turn;
   private final Function<String, @Nullable Member<?>> memberOf;
@@ -126,6 +126,7 @@ final class Orders {
             job.spec().queue(),
             job.spec().count(),
             job.spec().kind() == JobKind.SERVICE,
+            job.grace(),
             new ToAgent.Grant(
                 job.spec().user(),
                 mayRunAsRoot.computeIfAbsent(job.spec().user(), turn::mayRunAsRoot),
@@ -162,6 +163,9 @@ final class Orders {
   private Optional<Job> job(AttemptId attempt) {
     return jobs.computeIfAbsent(
         attempt.job(),
-        id -> turn.scheduler().job(id).map(job -> new Job(job.spec(), turn.launchOf(id))));
+        id ->
+            turn.scheduler()
+                .job(id)
+                .map(job -> new Job(job.spec(), job.grace(), turn.launchOf(id))));
   }
 }

@@ -62,7 +62,9 @@ final class Reports {
   private static void apply(Turn turn, ToServer.OfAttempt message) {
     AttemptId attempt = message.attempt();
     switch (message) {
-      case ToServer.Launched _ -> turn.scheduler().setHealthy(turn.now(), attempt, true);
+      case ToServer.Health health ->
+          turn.scheduler().setHealthy(turn.now(), attempt, health.healthy());
+      case ToServer.Ports assigned -> turn.setPorts(attempt, assigned.ports());
       case ToServer.MasterPort port -> turn.setMasterPort(attempt, port.port());
       case ToServer.Checkpointed saved ->
           turn.scheduler().checkpointed(turn.now(), attempt, saved.savedAt());

@@ -10,6 +10,7 @@ import dev.allot.server.access.Users;
 import dev.allot.server.jobs.Attempts;
 import dev.allot.server.jobs.Jobs;
 import dev.allot.server.loop.Batch;
+import dev.allot.server.services.AssignedPorts;
 import dev.allot.server.storage.Mounts;
 import dev.allot.server.store.Writer;
 import java.util.HashMap;
@@ -65,6 +66,11 @@ record StoredTurn(Batch batch) implements Turn {
   @Override
   public void setMasterPort(AttemptId master, int port) {
     Attempts.setMasterPort(batch.writer(), master, port);
+  }
+
+  @Override
+  public void setPorts(AttemptId attempt, Map<String, Integer> ports) {
+    AssignedPorts.set(batch.writer(), attempt, ports);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.allot.core.Scheduler;
 import dev.allot.core.event.Event;
 import dev.allot.core.job.AttemptId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A turn of the loop, with all that the {@link Fleet} reads from the store or adds to it. */
@@ -28,6 +29,8 @@ public interface Turn {
   Optional<Integer> masterPort(AttemptId member);
 
   void setMasterPort(AttemptId master, int port);
+
+  void setPorts(AttemptId attempt, Map<String, Integer> ports);
 
   void setUsage(AttemptId attempt, Usage usage);
 
