@@ -64,8 +64,9 @@ allot_choose_options() {
     -Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.sql.*,java.time.*')
   case $1 in
     up | demo | agent)
+      # Compiling ahead by the training's profiles costs time and memory before the first job.
       allot_cache=server.aot
-      allot_options+=(-XX:+UseSerialGC -Xms24m -XX:TrimNativeHeapInterval=5000)
+      allot_options+=(-XX:+UseSerialGC -Xms24m -XX:TrimNativeHeapInterval=5000 -XX:-AOTReplayTraining)
       ;;
     server)
       allot_cache=server.aot
