@@ -57,7 +57,7 @@ public final class DemoCommand implements Callable<Integer> {
                       + cluster.server().url()
                       + " until Ctrl-C. In another terminal:",
                   "  export ALLOT_URL=" + cluster.server().url(),
-                  "  ./allot queues"));
+                  "  allot queues"));
           cluster.server().serveUntil(stop);
         }
       } finally {
@@ -68,7 +68,7 @@ public final class DemoCommand implements Callable<Integer> {
     }
     if (!keep) {
       Terminal.print(
-          List.of("", "Now with your own jobs: './allot up', then './allot run -- hostname'."));
+          List.of("", "Now with your own jobs: 'allot up', then 'allot run -- hostname'."));
     }
     return 0;
   }
