@@ -26,6 +26,8 @@ import dev.allot.cli.nodes.PreemptCommand;
 import dev.allot.cli.serve.AgentCommand;
 import dev.allot.cli.serve.ServerCommand;
 import dev.allot.cli.serve.UpCommand;
+import dev.allot.cli.services.AddressesCommand;
+import dev.allot.cli.services.ScaleCommand;
 import dev.allot.cli.sim.SimCommand;
 import dev.allot.cli.storage.OperationsCommand;
 import dev.allot.cli.storage.VolumeCommand;
@@ -49,6 +51,8 @@ final class Commands {
           "wait",
           "logs",
           "cancel",
+          "scale",
+          "addresses",
           "preempt",
           "why",
           "queues",
@@ -84,6 +88,8 @@ final class Commands {
       case "wait" -> new WaitCommand();
       case "logs" -> new LogsCommand();
       case "cancel" -> new CancelCommand();
+      case "scale" -> new ScaleCommand();
+      case "addresses" -> new AddressesCommand();
       case "why" -> new WhyCommand();
       case "queues" -> new QueuesCommand();
       case "nodes" -> new NodesCommand();
