@@ -3,6 +3,7 @@ package dev.allot.agent.supervisor;
 import dev.allot.api.service.HealthCheck;
 import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
@@ -34,7 +35,7 @@ record NetworkProbe(HealthCheck check, int port, Executor loop) implements Probe
     try {
       if (check.kind() == HealthCheck.Kind.TCP) {
         try (Socket socket = new Socket(Proxy.NO_PROXY)) {
-          socket.connect(new InetSocketAddress(HOST, port));
+          socket.connect(new InetSocketAddress(InetAddress.ofLiteral(HOST), port));
           return Optional.empty();
         }
       }
