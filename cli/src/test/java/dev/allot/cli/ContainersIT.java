@@ -7,6 +7,7 @@ import dev.allot.agent.Podman;
 import dev.allot.agent.linux.Account;
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Query;
+import dev.allot.api.client.Services;
 import dev.allot.api.isolation.Isolation;
 import dev.allot.api.wire.JobStatus;
 import dev.allot.cli.harness.Running;
@@ -65,6 +66,31 @@ class ContainersIT {
     assertThat(box.shell("podman ps -aq --external").result()).isEmpty();
     assertThat(box.shell("runc list; crun list; true").result())
         .doesNotContain(box.data().getParent().toString());
+  }
+
+  @Test
+  void aServiceGetsItsPortAndIsCheckedInside() throws IOException {
+    String id =
+        box.submit(
+            "echo $ALLOT_PORT_HTTP > port; exec sleep 600",
+            IMAGE,
+            "kind: service",
+            "ports: http",
+            "retry_backoff: 5m",
+            "health: {command: [sh, -c, 'test -e /tools/sh -a ! -e sick || { echo $ALLOT_PORT_HTTP;"
+                + " exit 3; }'], interval: 1s, timeout: 1m, failures: 1}");
+    Services services = new Services(client);
+    Sandbox.await().until(() -> !services.addressesOf(id, Query.NONE).addresses().isEmpty());
+    String port = box.awaitLine("port");
+    assertThat(services.addressesOf(id, Query.NONE).addresses().getFirst().hostAndPort())
+        .endsWith(":" + port);
+
+    box.write("sick", "");
+    Sandbox.await()
+        .untilAsserted(
+            () ->
+                assertThat(client.attempts(id, Query.NONE).attempts().getFirst().detail())
+                    .endsWith("it exited with 3: " + port));
   }
 
   @Test
