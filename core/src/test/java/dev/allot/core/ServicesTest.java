@@ -14,6 +14,7 @@ import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.JobState;
 import dev.allot.core.job.TaskCounts;
 import dev.allot.core.job.Tier;
+import dev.allot.core.node.NodeSpec;
 import dev.allot.core.view.AttemptView;
 import java.util.List;
 import java.util.Map;
@@ -115,6 +116,22 @@ class ServicesTest {
         .extracting(Event.Preempting::node)
         .containsExactlyInAnyOrder("a", "b");
     assertThat(cluster.why(web).blockers()).contains(new Blocker.SpreadFull(2, "node", 1));
+  }
+
+  @Test
+  void aNodeThatMovesToAnotherRackMakesRoomInItsOldOne() {
+    Constraints apart =
+        new Constraints(Map.of("rack", new Constraints.Rule(List.of(), List.of(), 1)));
+    List.of("a", "b").forEach(node -> putInRack(node, "old"));
+    long web = cluster.submit(service(2).constraints(apart));
+
+    putInRack(scheduler.attemptsOf(web).getFirst().node(), "new");
+
+    assertThat(cluster.settle().tasks(web).running()).isEqualTo(2);
+  }
+
+  private void putInRack(String node, String rack) {
+    scheduler.joinNode(0, new NodeSpec(node, TestCluster.cpus(4), Map.of("rack", rack)));
   }
 
   private static JobSpec.Builder service(int count) {

@@ -212,7 +212,7 @@ public final class Attempts {
       last.indexOnNode = attempt.indexOnNode;
     }
     node.account().move(job.request(), 1, attempt.stage, null);
-    jobs.unspread(job, node, 1);
+    nodes.apply(node.pool()).countSpread(job, node, -1);
     job.available -= attempt.isHealthy() ? 1 : 0;
     jobs.move(job, 1, attempt.stage, next);
     attempt.stage = next;

@@ -238,14 +238,6 @@ public final class Jobs {
     changes.readinessMoved(job);
   }
 
-  /** The job may now fit on other nodes than the one that gains room. */
-  void unspread(Job job, Node node, int attempts) {
-    if (job.spread().isBounded()) {
-      job.spread().add(node, -attempts);
-      changes.readinessMoved(job);
-    }
-  }
-
   private void addLoad(Job job, int jobs, long tasks) {
     loads.merge(
         job.spec().user(),

@@ -183,9 +183,19 @@ public final class Nodes {
     byRoom.update(node);
   }
 
-  private static void countSpreads(Node node, int sign) {
-    node.attempts.forEach(attempt -> attempt.job().spread().add(node, sign));
-    node.holds.forEach(plan -> plan.job().spread().add(node, sign * plan.membersOn(node)));
+  private void countSpreads(Node node, int sign) {
+    node.attempts.forEach(attempt -> countSpread(attempt.job(), node, sign));
+    node.holds.forEach(plan -> countSpread(plan.job(), node, sign * plan.membersOn(node)));
+  }
+
+  /** Taking attempts off may let the job onto other nodes than this one. */
+  void countSpread(Job job, Node node, int attempts) {
+    if (job.spread().isBounded()) {
+      job.spread().add(node, attempts);
+      if (attempts < 0) {
+        changes.readinessMoved(job);
+      }
+    }
   }
 
   private void withdraw(Node node) {

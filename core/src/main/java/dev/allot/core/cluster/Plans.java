@@ -107,7 +107,7 @@ public final class Plans {
     byId.remove(plan.id());
     for (Node node : plan.distinctNodes()) {
       node.holds.remove(plan);
-      jobs.unspread(plan.job(), node, plan.membersOn(node));
+      nodes.countSpread(plan.job(), node, -plan.membersOn(node));
       node.account().move(plan.job().request(), plan.membersOn(node), Stage.HELD, null);
       nodes.refresh(node);
     }

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Exact amounts by resource name, in the base units of {@link Units}. A name that is absent is
@@ -49,6 +50,17 @@ public record Resources(Map<String, Long> amounts) {
     Map<String, Long> sum = new HashMap<>(amounts);
     other.amounts.forEach((name, amount) -> sum.merge(name, amount, Units::saturatedSum));
     return new Resources(sum);
+  }
+
+  /** Written out, since the generated one costs each short command milliseconds to link. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Resources resources && amounts.equals(resources.amounts);
+  }
+
+  @Override
+  public int hashCode() {
+    return amounts.hashCode();
   }
 
   /** For example {@code cpu=0.5,memory=8Gi}, or {@code none}. */

@@ -62,7 +62,7 @@ final class RandomCluster {
   /** Seeds from 0, or as {@code -Dseeds=COUNT} and {@code -DfirstSeed=N} say. */
   static LongStream seeds(int count) {
     long first = Long.getLong("firstSeed", 0);
-    return LongStream.range(first, first + Integer.getInteger("seeds", count));
+    return LongStream.range(first, first + Integer.getInteger("seeds", count)).parallel();
   }
 
   /** Returns the scheduler once it has come to rest. */

@@ -3,15 +3,15 @@ package dev.allot.core.properties;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.allot.core.event.Reason;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.Test;
 
 /** Runs random clusters under a {@link Referee}; a failure prints its seed and events. */
 class RulesPropertyTest {
   @Test
   void everyDecisionKeepsTheRulesAndPreemptionComesToRest() {
-    List<Referee> referees = new ArrayList<>();
+    Queue<Referee> referees = new ConcurrentLinkedQueue<>();
     RandomCluster.seeds(600)
         .forEach(
             seed -> {
