@@ -16,6 +16,7 @@ import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -51,6 +52,8 @@ public final class Allot {
     root.getCommandSpec()
         .addOption(OptionSpec.builder("--version").description("Show the version.").build());
     Commands.NAMES.forEach(name -> root.addSubcommand(Commands.create(name)));
+    root.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Commands::overview);
+    root.getCommandSpec().usageMessage().commandListHeading("");
     return configure(root);
   }
 

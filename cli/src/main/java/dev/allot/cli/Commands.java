@@ -1,5 +1,7 @@
 package dev.allot.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.api.format.Texts;
 import dev.allot.cli.access.TokenCommand;
 import dev.allot.cli.access.UserCommand;
@@ -14,8 +16,11 @@ import dev.allot.cli.demo.DemoCommand;
 import dev.allot.cli.imports.ImportCommand;
 import dev.allot.cli.jobs.CancelCommand;
 import dev.allot.cli.jobs.ExecCommand;
+import dev.allot.cli.jobs.HoldCommand;
 import dev.allot.cli.jobs.JobsCommand;
 import dev.allot.cli.jobs.LogsCommand;
+import dev.allot.cli.jobs.PriorityCommand;
+import dev.allot.cli.jobs.RerunCommand;
 import dev.allot.cli.jobs.RunCommand;
 import dev.allot.cli.jobs.StatusCommand;
 import dev.allot.cli.jobs.SubmitCommand;
@@ -33,48 +38,63 @@ import dev.allot.cli.storage.OperationsCommand;
 import dev.allot.cli.storage.VolumeCommand;
 import dev.allot.cli.store.StoreCommand;
 import dev.allot.cli.terminal.Failure;
+import dev.allot.cli.usage.UsageCommand;
 import dev.allot.core.text.Suggestions;
+import java.util.ArrayList;
 import java.util.List;
+import picocli.CommandLine;
 
 /** The commands by name. A switch loads only the classes of the one that is asked for. */
 final class Commands {
+  private record Group(String heading, List<String> names) {}
+
   /** In the order of the overview. */
-  static final List<String> NAMES =
+  private static final List<Group> GROUPS =
       List.of(
-          "demo",
-          "up",
-          "run",
-          "submit",
-          "exec",
-          "jobs",
-          "status",
-          "wait",
-          "logs",
-          "cancel",
-          "scale",
-          "addresses",
-          "preempt",
-          "why",
-          "queues",
-          "nodes",
-          "node",
-          "preemptions",
-          "events",
-          "volume",
-          "operations",
-          "apply",
-          "import",
-          "sim",
-          "server",
-          "store",
-          "agent",
-          "user",
-          "token",
-          "whoami",
-          "certificate",
-          "completion");
+          new Group("Try it", List.of("demo", "up")),
+          new Group("Run jobs", List.of("run", "submit", "rerun", "exec")),
+          new Group("Follow jobs", List.of("jobs", "status", "wait", "logs", "why", "addresses")),
+          new Group(
+              "Change jobs", List.of("cancel", "hold", "release", "priority", "scale", "preempt")),
+          new Group(
+              "See the cluster", List.of("queues", "nodes", "usage", "preemptions", "events")),
+          new Group("Storage", List.of("volume", "operations")),
+          new Group("Plan queues", List.of("apply", "import", "sim")),
+          new Group("Operate", List.of("server", "store", "agent", "node")),
+          new Group(
+              "Access and shell", List.of("user", "token", "whoami", "certificate", "completion")));
+
+  static final List<String> NAMES = names();
 
   private Commands() {}
+
+  /** The overview's list of commands, under headings. */
+  static String overview(CommandLine.Help help) {
+    int width = NAMES.stream().mapToInt(String::length).max().orElseThrow();
+    StringBuilder text = new StringBuilder();
+    for (Group group : GROUPS) {
+      text.append('\n').append(group.heading()).append(":\n");
+      for (String name : group.names()) {
+        String[] description =
+            requireNonNull(help.subcommands().get(name)).commandSpec().usageMessage().description();
+        text.append("  ")
+            .append(name)
+            .repeat(' ', width - name.length() + 2)
+            .append(description[0])
+            .append('\n');
+      }
+    }
+    return text.toString();
+  }
+
+  /** Every command's start runs this, so it links no lambda. */
+  private static List<String> names() {
+    List<String> names = new ArrayList<>();
+    for (Group group : GROUPS) {
+      names.addAll(group.names());
+    }
+    return List.copyOf(names);
+  }
 
   static Object create(String name) {
     return switch (name) {
@@ -90,6 +110,11 @@ final class Commands {
       case "cancel" -> new CancelCommand();
       case "scale" -> new ScaleCommand();
       case "addresses" -> new AddressesCommand();
+      case "hold" -> new HoldCommand.Hold();
+      case "release" -> new HoldCommand.Release();
+      case "priority" -> new PriorityCommand();
+      case "rerun" -> new RerunCommand();
+      case "usage" -> new UsageCommand();
       case "why" -> new WhyCommand();
       case "queues" -> new QueuesCommand();
       case "nodes" -> new NodesCommand();

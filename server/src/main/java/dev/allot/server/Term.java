@@ -15,9 +15,11 @@ import dev.allot.server.http.Call;
 import dev.allot.server.http.Followers;
 import dev.allot.server.http.OpenApi;
 import dev.allot.server.http.Routes;
+import dev.allot.server.jobs.AmendmentRoutes;
 import dev.allot.server.jobs.Attempts;
 import dev.allot.server.jobs.JobRoutes;
 import dev.allot.server.jobs.Jobs;
+import dev.allot.server.jobs.RerunRoute;
 import dev.allot.server.jobs.Submissions;
 import dev.allot.server.jobs.WhyRoute;
 import dev.allot.server.leader.AgentSockets;
@@ -45,6 +47,8 @@ import dev.allot.server.store.Store;
 import dev.allot.server.store.Tenure;
 import dev.allot.server.store.Writer;
 import dev.allot.server.terminals.TerminalRoute;
+import dev.allot.server.usage.Usage;
+import dev.allot.server.usage.UsageRoutes;
 import dev.allot.server.web.PageRoutes;
 import dev.allot.server.web.UsageRoute;
 import io.javalin.http.HttpStatus;
@@ -88,7 +92,16 @@ final class Term implements Reign {
                 writer,
                 replica,
                 List.of(
-                    times, jobs, attempts, ledger, storage, agents, directory, services, changes)));
+                    times,
+                    jobs,
+                    attempts,
+                    ledger,
+                    new Usage(),
+                    storage,
+                    agents,
+                    directory,
+                    services,
+                    changes)));
     restoration.finish(loop);
     tokens = new Tokens(loop, directory);
     ready = config.awaitsAgent() ? agents.firstJoin() : CompletableFuture.completedFuture(null);
@@ -98,7 +111,10 @@ final class Term implements Reign {
     routes.get(Audience.ANYONE, "/healthz", this::health);
     OpenApi.addTo(routes);
     new UserRoutes(loop, directory).addTo(routes);
-    new Submissions(loop, rehearsals, storage).addTo(routes);
+    Submissions submissions = new Submissions(loop, rehearsals, storage);
+    submissions.addTo(routes);
+    new RerunRoute(store, jobs, submissions).addTo(routes);
+    new AmendmentRoutes(loop, jobs).addTo(routes);
     new JobRoutes(loop, jobs, attempts, agents::usage, followers).addTo(routes);
     new ServiceRoutes(loop, store, jobs, services).addTo(routes);
     new WhyRoute(loop, jobs, ledger).addTo(routes);
@@ -107,6 +123,7 @@ final class Term implements Reign {
     new QueueRoutes(loop, rehearsals).addTo(routes);
     new NodeRoutes(loop, agents).addTo(routes);
     new EventRoutes(store, followers).addTo(routes);
+    new UsageRoutes(store).addTo(routes);
     new LedgerRoutes(ledger).addTo(routes);
     new StorageRoutes(loop, store, storage).addTo(routes);
     new TokenRoutes(tokens).addTo(routes);

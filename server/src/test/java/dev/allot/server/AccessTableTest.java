@@ -51,6 +51,11 @@ class AccessTableTest extends ServerFixture {
       GET    /api/v1/jobs/{id}/addresses         401 401 403 403 409 409 409 409
       GET    /api/v1/addresses                   401 401 403 403 400 400 400 400
       GET    /api/v1/targets                     401 401 403 200 200 200 200 200
+      POST   /api/v1/jobs/{id}/hold              401 401 403 403 403 200 200 200
+      POST   /api/v1/jobs/{id}/release           401 401 403 403 403 200 200 200
+      POST   /api/v1/jobs/{id}/priority          401 401 403 403 403 200 200 200
+      POST   /api/v1/jobs/{id}/rerun             401 401 403 403 403 409 409 409
+      GET    /api/v1/usage                       401 401 403 403 200 200 200 200
       GET    /api/v1/queues                      401 401 403 403 200 200 200 200
       PUT    /api/v1/queues                      401 401 403 403 403 403 403 200
       GET    /api/v1/queues/config               401 401 403 403 200 200 200 200
@@ -88,6 +93,8 @@ class AccessTableTest extends ServerFixture {
 
   private static final Map<String, String> BODIES =
       Map.of(
+          "POST /api/v1/jobs/{id}/priority",
+          "priority: -1",
           "POST /api/v1/jobs",
           "{command: ['true'], queue: lab}",
           "POST /api/v1/jobs/{id}/terminals/{name}",

@@ -38,6 +38,7 @@ import dev.allot.api.wire.TokenIssued;
 import dev.allot.api.wire.TokenList;
 import dev.allot.api.wire.TokenRequest;
 import dev.allot.api.wire.UsageHistory;
+import dev.allot.api.wire.UsageReport;
 import dev.allot.api.wire.UserList;
 import dev.allot.api.wire.UserRequest;
 import dev.allot.api.wire.VolumePage;
@@ -106,6 +107,7 @@ class OpenApiTest extends ServerFixture {
             QueueList.class,
             QueuesApplied.class,
             UsageHistory.class,
+            UsageReport.class,
             NodeList.class,
             AddressList.class,
             Scaled.class,

@@ -28,6 +28,7 @@ import dev.allot.api.wire.QueuesApplied;
 import dev.allot.api.wire.TokenIssued;
 import dev.allot.api.wire.TokenList;
 import dev.allot.api.wire.TokenRequest;
+import dev.allot.api.wire.UsageReport;
 import dev.allot.api.wire.UserList;
 import dev.allot.api.wire.UserRequest;
 import dev.allot.api.wire.UserStatus;
@@ -70,14 +71,22 @@ public final class Client {
     this.onOutage = onOutage;
   }
 
-  /** If the answer is lost, asks again under the same key, so that there is never a second job. */
   public JobAccepted submit(JobFile job) {
+    return submitOnce("/jobs", Json.bytes(job.toTree()));
+  }
+
+  /** Makes a new job of the tasks of a finished one that did not succeed. */
+  public JobAccepted rerun(String id) {
+    return submitOnce(pathOf(id) + "/rerun", new byte[0]);
+  }
+
+  /** If the answer is lost, asks again under the same key, so that there is never a second job. */
+  private JobAccepted submitOnce(String path, byte[] body) {
     Map<String, String> key = Map.of("Idempotency-Key", UUID.randomUUID().toString());
-    byte[] body = Json.bytes(job.toTree());
     long deadline = System.nanoTime() + SUBMIT_PATIENCE.toNanos();
     for (boolean inDoubt = false; ; ) {
       try {
-        return answered(http.call("POST", "/jobs", key, body, JobAccepted.class));
+        return answered(http.call("POST", path, key, body, JobAccepted.class));
       } catch (UnreachableException e) {
         inDoubt |= e.maybeDelivered();
         if (!inDoubt) {
@@ -101,6 +110,18 @@ public final class Client {
 
   public JobStatus cancel(String id) {
     return delete(pathOf(id), JobStatus.class);
+  }
+
+  public JobStatus setHold(String id, boolean hold) {
+    return send("POST", pathOf(id) + (hold ? "/hold" : "/release"), Map.of(), JobStatus.class);
+  }
+
+  public JobStatus setPriority(String id, int priority) {
+    return send("POST", pathOf(id) + "/priority", Map.of("priority", priority), JobStatus.class);
+  }
+
+  public UsageReport usage(Query query) {
+    return get("/usage" + query, UsageReport.class);
   }
 
   public JobPage jobs(Query query) {

@@ -2,22 +2,16 @@ package dev.allot.cli.cluster;
 
 import dev.allot.api.client.Client;
 import dev.allot.api.client.Query;
-import dev.allot.api.format.Value;
 import dev.allot.api.wire.Preemption;
 import dev.allot.api.wire.PreemptionPage;
 import dev.allot.api.wire.PreemptionSums.QueueSum;
 import dev.allot.cli.connect.Connection;
 import dev.allot.cli.terminal.Listing;
+import dev.allot.cli.terminal.Period;
 import dev.allot.cli.terminal.Table;
 import dev.allot.cli.terminal.Terminal;
 import dev.allot.cli.terminal.Words;
 import dev.allot.core.event.Reason;
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
-import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,17 +47,7 @@ public final class PreemptionsCommand implements Runnable {
           "Any of priority, tier, guarantee, fair_share, qos, drain and operator, with commas.")
   private @Nullable String reasons;
 
-  @Option(
-      names = "--since",
-      paramLabel = "TIME",
-      description = "How long ago, such as 2h, or a local time, such as '2027-01-31 14:00'.")
-  private @Nullable String since;
-
-  @Option(
-      names = "--until",
-      paramLabel = "TIME",
-      description = "Written like --since. A date alone is the start of that day.")
-  private @Nullable String until;
+  @Mixin private final Period period = new Period();
 
   @Option(names = "--by-queue", description = "Sum what each queue suffered and caused.")
   private boolean byQueue;
@@ -72,13 +56,7 @@ public final class PreemptionsCommand implements Runnable {
 
   @Override
   public void run() {
-    Query filter =
-        Query.NONE
-            .with("queue", queue)
-            .with("job", job)
-            .with("reason", reasons)
-            .with("since", epochSeconds("--since", since))
-            .with("until", epochSeconds("--until", until));
+    Query filter = period.query().with("queue", queue).with("job", job).with("reason", reasons);
     Client client = Connection.open();
     if (byQueue) {
       Terminal.show(
@@ -131,29 +109,5 @@ public final class PreemptionsCommand implements Runnable {
           sum.fruitless());
     }
     return table.lines();
-  }
-
-  private static @Nullable BigDecimal epochSeconds(String option, @Nullable String text) {
-    if (text == null) {
-      return null;
-    }
-    Value value = Value.of(option, text);
-    Instant time =
-        text.matches("\\d{4}-.*")
-            ? value.parse(PreemptionsCommand::time)
-            : Instant.now().minusMillis(value.duration());
-    return BigDecimal.valueOf(time.toEpochMilli(), 3);
-  }
-
-  private static Instant time(String text) {
-    try {
-      String iso = text.contains(":") ? text.replace(' ', 'T') : text + "T00:00";
-      TemporalAccessor time =
-          DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneId.systemDefault()).parse(iso);
-      return Instant.from(time);
-    } catch (DateTimeParseException e) {
-      throw new IllegalArgumentException(
-          "expected a time like 2027-01-31 or '2027-01-31 14:00'", e);
-    }
   }
 }

@@ -26,6 +26,9 @@ public final class JobWords {
     if (job.cancelling() && !job.finished()) {
       return "cancelling";
     }
+    if (job.hold()) {
+      return job.state() == JobState.PENDING ? "on hold" : Words.of(job.state()) + ", on hold";
+    }
     boolean hasCode = job.state() == JobState.FAILED && job.exitCode() != null;
     return Words.of(job.state()) + (hasCode ? " (exit " + job.exitCode() + ")" : "");
   }
@@ -37,8 +40,21 @@ public final class JobWords {
         + job.id()
         + " "
         + state(job)
-        + (tasksSayMore ? ": " + Words.tasks(job.tasks()) : "")
-        + (job.detail() == null ? "" : ": " + job.detail());
+        + (tasksSayMore ? ": " + tasks(job) : "")
+        + cause(job);
+  }
+
+  /** Why it failed or was cancelled, after a colon, if more is known. */
+  static String cause(JobStatus job) {
+    String cause = job.cancelCause() == null ? job.detail() : job.cancelCause();
+    return cause == null ? "" : ": " + cause;
+  }
+
+  /** Such as {@code 2 running, 1 pending}, or for a service {@code 2 of 3 healthy}. */
+  static String tasks(JobStatus job) {
+    return job.healthy() == null || job.finished()
+        ? Words.tasks(job.tasks())
+        : job.healthy() + " of " + job.count() + " healthy";
   }
 
   static @Nullable String runtime(@Nullable Instant start, @Nullable Instant end) {

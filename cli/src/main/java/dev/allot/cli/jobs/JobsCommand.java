@@ -68,7 +68,7 @@ public final class JobsCommand implements Runnable {
           job.name(),
           job.queue(),
           JobWords.state(job),
-          Words.tasks(job.tasks()),
+          JobWords.tasks(job),
           Words.amounts(job.resources()),
           Words.ago(job.submittedAt()),
           JobWords.runtime(job.startedAt(), job.endedAt()));

@@ -162,6 +162,8 @@ final class Narrator {
           tellNotice(event);
         }
       }
+      case "held" -> Terminal.note("job " + id + " was put on hold by " + event.actor());
+      case "released" -> Terminal.note("job " + id + " was released by " + event.actor());
       case "lost" -> Terminal.note(task + " was lost on " + event.node());
       case "started" -> {
         int attempt = requireNonNull(event.attempt());

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.allot.api.wire.JobStatus;
 import dev.allot.cli.terminal.Terminal;
 import dev.allot.cli.terminal.Words;
+import dev.allot.core.job.JobKind;
 import dev.allot.core.job.TaskCounts;
 
 /** A job's progress on the last line of standard error, if that is a screen. */
@@ -21,8 +22,25 @@ final class ProgressBar {
   private ProgressBar() {}
 
   static void draw(JobStatus job) {
+    TaskCounts tasks = job.tasks();
+    // Fewer than its count, if only some tasks run.
+    int all =
+        tasks.pending()
+            + tasks.running()
+            + tasks.succeeded()
+            + tasks.failed()
+            + tasks.cancelled()
+            + tasks.preempted();
+    String progress = job.kind() == JobKind.SERVICE ? JobWords.tasks(job) : line(tasks, all);
     write(
-        ERASE_LINE + WRAP_OFF + "job " + job.id() + " " + line(job.tasks(), job.count()) + WRAP_ON);
+        ERASE_LINE
+            + WRAP_OFF
+            + "job "
+            + job.id()
+            + " "
+            + progress
+            + (job.hold() ? ", on hold" : "")
+            + WRAP_ON);
   }
 
   static void clear() {

@@ -14,10 +14,12 @@ import dev.allot.cli.connect.Connection;
 import dev.allot.cli.terminal.Table;
 import dev.allot.cli.terminal.Terminal;
 import dev.allot.cli.terminal.Words;
+import dev.allot.core.job.JobKind;
 import dev.allot.core.resource.Resources;
 import dev.allot.core.resource.Units;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -80,7 +82,7 @@ public final class StatusCommand implements Runnable {
     Table fields =
         new Table()
             .row("Job", job.id() + " (" + job.name() + ")")
-            .row("State", JobWords.state(job) + (job.detail() == null ? "" : ": " + job.detail()))
+            .row("State", JobWords.state(job) + JobWords.cause(job))
             .row("Tasks", Words.tasks(job.tasks()) + (job.gang() ? ", as a gang" : ""))
             .row(
                 "Queue",
@@ -88,6 +90,19 @@ public final class StatusCommand implements Runnable {
             .row("Command", job.command().isEmpty() ? "(private)" : Words.command(job.command()))
             .row("Each task", Words.amounts(job.resources()))
             .row("Submitted", Words.time(job.submittedAt()) + " by " + job.user());
+    if (job.kind() == JobKind.SERVICE) {
+      fields.row("Service", job.healthy() + " of " + job.count() + " healthy");
+    }
+    if (!job.after().isEmpty()) {
+      fields.row(
+          "After",
+          job.after().stream()
+              .map(after -> after.job() + " (" + Words.of(after.on()) + ")")
+              .collect(Collectors.joining(", ")));
+    }
+    if (job.maxRunning() != null) {
+      fields.row("Max running", job.maxRunning());
+    }
     if (job.timeLimit() != null) {
       fields.row("Time limit", Words.duration(job.timeLimit()));
     }

@@ -89,6 +89,18 @@ public final class Caller {
     return directory.callerWith(token.hash());
   }
 
+  /** Has another user's rights and limits, within what this token allows. */
+  public Caller actingFor(String name) {
+    if (name.equals(name())) {
+      return this;
+    }
+    User other = directory.user(name);
+    if (other == null) {
+      throw new ApiError(HttpStatus.CONFLICT, "there is no user " + name + " to run the job as");
+    }
+    return new Caller(directory, token, other);
+  }
+
   /** Counts against the rate limit. */
   public void spend(int requests) {
     int rate = limit(UserLimit.RATE);

@@ -34,12 +34,12 @@ public final class JobRights {
   public static void requireRoom(Caller caller, JobSpec spec, Scheduler scheduler) {
     int mostTasks = caller.limit(UserLimit.TASKS);
     UserLoad load = scheduler.loadOf(spec.user());
-    if (spec.count() > mostTasks) {
+    if (spec.size() > mostTasks) {
       throw new ApiError(
           HttpStatus.FORBIDDEN, "count", caller.over(UserLimit.TASKS, "unfinished tasks"));
     } else if (load.jobs() >= caller.limit(UserLimit.JOBS)) {
       throw backlog(caller.over(UserLimit.JOBS, "unfinished jobs"));
-    } else if (mostTasks != Limits.NONE && load.tasks() > mostTasks - spec.count()) {
+    } else if (mostTasks != Limits.NONE && load.tasks() > mostTasks - spec.size()) {
       throw backlog(caller.over(UserLimit.TASKS, "unfinished tasks"));
     }
   }

@@ -5,6 +5,7 @@ import dev.allot.server.loop.Loop;
 import dev.allot.server.store.Row;
 import dev.allot.server.store.Select;
 import dev.allot.server.store.Store;
+import dev.allot.server.store.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -14,6 +15,13 @@ import java.util.stream.Stream;
 public final class Pruning {
   /** Few enough for one write to take milliseconds. */
   private static final int ROWS_PER_WRITE = 1000;
+
+  private static final int TASKS_PER_WRITE = 50;
+
+  /** A service's tasks start again without limit, so only their latest attempts are kept. */
+  private static final int ATTEMPTS_PER_SERVICE_TASK = 100;
+
+  private record Task(long job, int index) {}
 
   private record Finished(long id, int tasks) {}
 
@@ -31,6 +39,7 @@ public final class Pruning {
   public void prune() {
     long oldest = System.currentTimeMillis() - retention.age().toMillis();
     pruneJobs(oldest);
+    pruneServices();
     pruneEvents(oldest);
     pruneLedger(oldest);
     pruneOperations(oldest);
@@ -66,6 +75,11 @@ public final class Pruning {
   private void delete(List<Finished> jobs) {
     List<Long> group = new ArrayList<>();
     long tasks = 0;
+    // First, so that no rerun is worked out from a job that has lost some of its attempts.
+    loop.execute(
+        batch ->
+            jobs.forEach(
+                job -> batch.writer().execute("DELETE FROM launches WHERE job = ?", job.id())));
     for (Finished job : jobs) {
       for (int task = ROWS_PER_WRITE; task < job.tasks(); task += ROWS_PER_WRITE) {
         int below = task;
@@ -89,6 +103,35 @@ public final class Pruning {
         tasks = 0;
       }
     }
+  }
+
+  private void pruneServices() {
+    List<Task> crowded =
+        new Select(
+                """
+                job, task FROM attempts WHERE job IN
+                  (SELECT id FROM jobs WHERE state IN ('PENDING', 'RUNNING') AND kind = 'SERVICE')
+                GROUP BY job, task HAVING count(*) > %d\
+                """
+                    .formatted(ATTEMPTS_PER_SERVICE_TASK))
+            .list(store, row -> new Task(row.number("job"), row.integer("task")));
+    for (int from = 0; from < crowded.size() && !stopping; from += TASKS_PER_WRITE) {
+      List<Task> some = crowded.subList(from, Math.min(from + TASKS_PER_WRITE, crowded.size()));
+      loop.execute(batch -> some.forEach(task -> keepLatestAttempts(batch.writer(), task)));
+    }
+  }
+
+  private static void keepLatestAttempts(Writer writer, Task task) {
+    writer.execute(
+        """
+        DELETE FROM attempts WHERE job = ? AND task = ? AND attempt <=
+          (SELECT attempt FROM attempts WHERE job = ? AND task = ? ORDER BY attempt DESC LIMIT 1 OFFSET ?)\
+        """,
+        task.job(),
+        task.index(),
+        task.job(),
+        task.index(),
+        ATTEMPTS_PER_SERVICE_TASK);
   }
 
   private void pruneEvents(long oldest) {

@@ -130,7 +130,7 @@ public final class JobRoutes {
     Page<AttemptStatus> page =
         attempts.list(
             after,
-            call.integer("task", 0, job.count() - 1),
+            call.integer("task", 0, job.highestTask()),
             call.choices("outcome", Outcome.class),
             call.limit(),
             live);

@@ -1,11 +1,12 @@
 package dev.allot.server.jobs;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.allot.api.agent.Launch;
 import dev.allot.api.wire.JobStatus;
 import dev.allot.core.Millis;
 import dev.allot.core.event.Event;
+import dev.allot.core.job.JobKind;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.JobState;
 import dev.allot.core.job.Outcome;
@@ -13,7 +14,6 @@ import dev.allot.core.job.Sequel;
 import dev.allot.core.job.TaskCounts;
 import dev.allot.core.job.Tier;
 import dev.allot.core.resource.Resources;
-import dev.allot.core.view.JobView;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Page;
 import dev.allot.server.loop.Batch;
@@ -40,7 +40,7 @@ public final class Jobs implements Participant {
   private static final String SET_PROGRESS =
       """
       UPDATE jobs SET state = ?, pending = ?, running = ?, succeeded = ?, failed = ?, cancelled = ?,
-        preempted = ?, cancelling = ?, started_at = coalesce(started_at, ?), ended_at = ?
+        preempted = ?, healthy = ?, cancelling = ?, started_at = coalesce(started_at, ?), ended_at = ?
       WHERE id = ?\
       """;
 
@@ -50,8 +50,9 @@ public final class Jobs implements Participant {
       List<String> command,
       Resources resources,
       Tier tier,
-      int priority,
-      long timeLimit) {}
+      long timeLimit,
+      List<JobStatus.After> after,
+      int maxRunning) {}
 
   /** What a repeat of a submission is checked against, and answered with. */
   record Receipt(String bodyHash, long job, List<String> warnings) {}
@@ -83,6 +84,11 @@ public final class Jobs implements Participant {
   /** The job that a call's path names. */
   public JobStatus require(Call call) {
     return find(call.id()).orElseThrow(call::noSuchJob);
+  }
+
+  /** A job that is known to have a row, as the present turn sees it. */
+  public static JobStatus statusOf(Writer writer, long id) {
+    return writer.find("SELECT * FROM jobs WHERE id = ?", Jobs::statusOf, id).orElseThrow();
   }
 
   /** How the tasks of an unfinished job are run. */
@@ -120,63 +126,76 @@ public final class Jobs implements Participant {
         key);
   }
 
-  /**
-   * Stores a job that was just admitted. {@code launch} is the stored form of its {@link Launch}.
-   */
+  /** Stores a job that was just admitted. {@code storedLaunch} is the stored form of its launch. */
   static void insert(
       Writer writer,
-      JobView job,
-      List<String> command,
-      String launch,
+      long id,
+      JobSpec spec,
+      long submittedAt,
+      Launch launch,
+      String storedLaunch,
       @Nullable String key,
       Receipt receipt) {
-    JobSpec spec = job.spec();
-    List<String> shown = clip(command);
+    List<String> shown = clip(launch.command());
     Body body =
         new Body(
             spec.name(),
             shown,
-            requireNonNull(spec.resources()),
+            requireNonNullElse(spec.resources(), Resources.NONE),
             spec.tier(),
-            spec.priority(),
-            spec.timeLimit());
+            spec.timeLimit(),
+            spec.after().stream().limit(JobStatus.MOST_AFTER).map(JobStatus.After::of).toList(),
+            spec.maxRunning());
     writer.execute(
         """
         INSERT INTO jobs (id, state, queue, submitter, search_name, search_command, task_count, gang,
-          submitted_at, pending, idempotency_key, receipt, body)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\
+          kind, priority, on_hold, submitted_at, pending, idempotency_key, receipt, body)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\
         """,
-        job.id(),
-        job.state(),
+        id,
+        JobState.PENDING,
         spec.queue(),
         spec.user(),
         spec.name().toLowerCase(Locale.ROOT),
         String.join(" ", shown).toLowerCase(Locale.ROOT),
         spec.count(),
         spec.gang(),
-        job.submittedAt(),
-        spec.count(),
+        spec.kind(),
+        spec.priority(),
+        spec.hold(),
+        submittedAt,
+        spec.size(),
         key,
         key == null ? null : StoredJson.write(receipt),
         StoredJson.write(body));
-    writer.execute("INSERT INTO launches (job, body) VALUES (?, ?)", job.id(), launch);
+    writer.execute(
+        "INSERT INTO launches (job, spec, body) VALUES (?, ?, ?)",
+        id,
+        launch.interactive() == null ? StoredJson.write(spec) : null,
+        storedLaunch);
   }
 
   @Override
   public void record(Batch batch, long seq, Event event) {
     Writer writer = batch.writer();
     switch (event) {
-      case Event.Started started -> changed.add(started.attempt().job());
       case Event.Ended ended -> {
         changed.add(ended.attempt().job());
         recordFailure(writer, ended);
       }
       case Event.JobEnded ended -> {
-        setProgress(writer, ended.job(), ended.state(), ended.tasks(), false, null, ended.at());
-        writer.execute("DELETE FROM launches WHERE job = ?", ended.job());
+        setProgress(writer, ended.job(), ended.state(), ended.tasks(), 0, false, null, ended.at());
+        writer.execute(
+            "DELETE FROM launches WHERE job = ? AND (? OR spec IS NULL)",
+            ended.job(),
+            ended.state() == JobState.SUCCEEDED);
       }
-      case Event.Submitted _, Event.Planned _, Event.PlanSettled _ -> {}
-      case Event.OfJob about -> changed.add(about.job());
+      case Event.HoldChanged hold -> amend(writer, hold, "on_hold", hold.hold());
+      case Event.PriorityChanged rank -> amend(writer, rank, "priority", rank.priority());
+      case Event.Scaled scaled -> amend(writer, scaled, "task_count", scaled.count());
+      case Event.CancelRequested cancel -> amend(writer, cancel, "cancel_cause", cancel.cause());
+      case Event.Submitted _, Event.Planned _, Event.PlanSettled _, Event.Checkpointed _ -> {}
+      case Event.OfAttempt about -> changed.add(about.attempt().job());
       default -> {}
     }
   }
@@ -194,11 +213,17 @@ public final class Jobs implements Participant {
                       id,
                       job.state(),
                       job.tasks(),
+                      job.healthy(),
                       job.cancelling(),
                       job.startedAt(),
                       null));
     }
     changed.clear();
+  }
+
+  private void amend(Writer writer, Event.OfJob event, String column, @Nullable Object value) {
+    writer.execute("UPDATE jobs SET " + column + " = ? WHERE id = ?", value, event.job());
+    changed.add(event.job());
   }
 
   /**
@@ -222,6 +247,7 @@ public final class Jobs implements Participant {
       long job,
       JobState state,
       TaskCounts tasks,
+      int healthy,
       boolean cancelling,
       @Nullable Long startedAt,
       @Nullable Long endedAt) {
@@ -234,6 +260,7 @@ public final class Jobs implements Participant {
         tasks.failed(),
         tasks.cancelled(),
         tasks.preempted(),
+        healthy,
         cancelling,
         startedAt,
         endedAt,
@@ -259,6 +286,7 @@ public final class Jobs implements Participant {
   private static JobStatus statusOf(Row row) {
     Body body = row.json("body", Body.class);
     JobState state = row.choice("state", JobState.class);
+    JobKind kind = row.choice("kind", JobKind.class);
     String detail = row.textOrNull("detail");
     TaskCounts tasks =
         new TaskCounts(
@@ -273,19 +301,25 @@ public final class Jobs implements Participant {
         body.name(),
         row.text("queue"),
         row.text("submitter"),
+        kind,
         state,
         tasks,
         body.command(),
         body.resources(),
         row.integer("task_count"),
+        kind == JobKind.SERVICE ? row.integerOrNull("healthy") : null,
         row.flag("gang"),
         body.tier(),
-        body.priority(),
+        row.integer("priority"),
+        row.flag("on_hold") && row.timeOrNull("ended_at") == null,
+        body.after(),
+        body.maxRunning() == 0 ? null : body.maxRunning(),
         body.timeLimit() == Millis.NEVER ? null : Duration.ofMillis(body.timeLimit()),
         row.time("submitted_at"),
         row.timeOrNull("started_at"),
         row.timeOrNull("ended_at"),
         row.flag("cancelling"),
+        row.textOrNull("cancel_cause"),
         state == JobState.SUCCEEDED ? Integer.valueOf(0) : row.integerOrNull("exit_code"),
         detail == null || detail.isEmpty() ? null : detail);
   }

@@ -10,6 +10,7 @@ import dev.allot.core.job.Dependency;
 import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.JobState;
 import dev.allot.core.lifecycle.Dependencies;
+import dev.allot.core.view.JobView;
 import dev.allot.server.access.Caller;
 import dev.allot.server.access.JobRights;
 import dev.allot.server.access.VolumeRights;
@@ -30,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Accepts jobs, once for each idempotency key. */
@@ -63,7 +65,7 @@ public final class Submissions {
       if (call.flag("dry_run", false)) {
         call.reply(forecast(call.caller(), job.spec()));
       } else {
-        accept(call, job, body);
+        accept(call, job, body, _ -> call.caller());
       }
     } catch (Refusal refusal) {
       throw ApiError.of(refusal, document);
@@ -81,9 +83,13 @@ public final class Submissions {
     return rehearsals.forecast(rehearsal -> rehearsal.submit(spec, past));
   }
 
-  private void accept(Call call, JobFile job, byte[] body) {
+  /**
+   * {@code request} is what a repeat under the same key must match. {@code submitter} runs on the
+   * loop just before the job is admitted, and may still refuse it.
+   */
+  void accept(Call call, JobFile job, byte[] request, Function<Batch, Caller> submitter) {
     String key = keyOf(call);
-    String bodyHash = key == null ? "" : Hashes.sha256(body);
+    String bodyHash = key == null ? "" : Hashes.sha256(request);
     String launch = StoredJson.write(job.launch());
     Jobs.Receipt receipt =
         call.write(
@@ -93,17 +99,21 @@ public final class Submissions {
                     .flatMap(given -> Jobs.receiptOf(batch.writer(), given))
                     .orElseGet(
                         () -> {
-                          Admission admission = admit(batch, call.caller(), job.spec());
-                          Jobs.Receipt fresh =
-                              new Jobs.Receipt(bodyHash, admission.job(), admission.warnings());
+                          Admission admission = admit(batch, submitter.apply(batch), job.spec());
+                          long id = admission.job();
+                          Jobs.Receipt fresh = new Jobs.Receipt(bodyHash, id, admission.warnings());
+                          // A job whose `after` cannot come about has ended already.
+                          Optional<JobView> view = batch.scheduler().job(id);
                           Jobs.insert(
                               batch.writer(),
-                              batch.scheduler().job(admission.job()).orElseThrow(),
-                              job.launch().command(),
+                              id,
+                              view.map(JobView::spec).orElse(job.spec()),
+                              view.map(JobView::submittedAt).orElse(batch.now()),
+                              job.launch(),
                               launch,
                               key,
                               fresh);
-                          storage.admitted(batch, admission.job(), job);
+                          storage.admitted(batch, id, job);
                           return fresh;
                         }));
     if (!receipt.bodyHash().equals(bodyHash)) {

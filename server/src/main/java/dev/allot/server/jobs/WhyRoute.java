@@ -53,16 +53,21 @@ public final class WhyRoute {
     }
     return switch (job.state()) {
       case PENDING ->
-          job.startedAt() == null
-              ? "is waiting to start"
-              : "has " + tasks(tasks.pending()) + " waiting to start";
+          job.hold()
+              ? "is on hold"
+              : tasks.pending() == 0
+                  ? "is scaled to no tasks"
+                  : job.startedAt() == null
+                      ? "is waiting to start"
+                      : "has " + tasks(tasks.pending()) + " waiting to start";
       case RUNNING ->
           "has "
               + tasks(tasks.running())
               + " running"
               + (tasks.pending() == 0 ? "" : " and " + tasks.pending() + " waiting");
       case SUCCEEDED -> "succeeded";
-      case CANCELLED -> "was cancelled";
+      case CANCELLED ->
+          "was cancelled" + (job.cancelCause() == null ? "" : ": " + job.cancelCause());
       case FAILED -> "failed" + causeOfFailure(job);
     };
   }

@@ -114,7 +114,7 @@ public final class LogRoutes {
   }
 
   private static @Nullable Integer taskOf(Call call, JobStatus job) {
-    return call.integer("task", 0, job.count() - 1);
+    return call.integer("task", 0, job.highestTask());
   }
 
   private static @Nullable Integer attemptOf(Call call) {

@@ -64,8 +64,48 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/PreemptionSums'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/usage:
+    get:
+      operationId: getUsage
+      summary: What tasks held, and what work was lost, in a period that is widened to quarters of an hour.
+      parameters:
+        - $ref: '#/components/parameters/since'
+        - $ref: '#/components/parameters/until'
+        - $ref: '#/components/parameters/usage_by'
+        - $ref: '#/components/parameters/queue'
+        - $ref: '#/components/parameters/user'
+      responses:
+        '200':
+          description: The report.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/UsageReport'}
+        default: {$ref: '#/components/responses/Problem'}
 components:
+  parameters:
+    usage_by:
+      name: by
+      in: query
+      description: '`queue`, `user`, or both with a comma.'
+      schema: {type: string, default: queue}
   schemas:
+    UsageReport:
+      type: object
+      required: [until, lines]
+      properties:
+        since: {$ref: '#/components/schemas/Instant'}
+        until: {$ref: '#/components/schemas/Instant'}
+        lines: {type: array, items: {$ref: '#/components/schemas/UsageReportLine'}}
+    UsageReportLine:
+      type: object
+      required: [revocable, used, lost, preempted]
+      properties:
+        queue: {type: string}
+        user: {type: string}
+        revocable: {type: boolean}
+        used: {$ref: '#/components/schemas/ResourceSeconds'}
+        lost: {$ref: '#/components/schemas/ResourceSeconds'}
+        preempted: {type: integer}
     EventPage:
       description: '`last` is the `after` with which to go on.'
       type: object

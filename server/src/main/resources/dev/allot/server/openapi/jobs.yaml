@@ -67,6 +67,69 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/JobStatus'}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/jobs/{id}/hold:
+    post:
+      operationId: holdJob
+      summary: Keep a job's waiting tasks from starting.
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: The job.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/JobStatus'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/jobs/{id}/release:
+    post:
+      operationId: releaseJob
+      summary: End a hold.
+      parameters:
+        - $ref: '#/components/parameters/id'
+      responses:
+        '200':
+          description: The job.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/JobStatus'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/jobs/{id}/priority:
+    post:
+      operationId: setJobPriority
+      summary: Change the priority of a job that has a waiting task.
+      parameters:
+        - $ref: '#/components/parameters/id'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [priority]
+              additionalProperties: false
+              properties:
+                priority: {type: integer}
+      responses:
+        '200':
+          description: The job.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/JobStatus'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/jobs/{id}/rerun:
+    post:
+      operationId: rerunJob
+      summary: Submit a finished job again, for the tasks that did not succeed.
+      parameters:
+        - $ref: '#/components/parameters/id'
+        - $ref: '#/components/parameters/key'
+      responses:
+        '201':
+          description: The new job is committed.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/JobAccepted'}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/jobs/{id}/watch:
     get:
       operationId: watchJob
@@ -196,6 +259,19 @@ components:
         hold: {type: boolean, default: false}
         only: {type: array, items: {type: string}, examples: [[0-3, '7']]}
         on_lost_node: {enum: [wait, replace]}
+        ports: {type: array, items: {type: string}, description: Names of the ports that each attempt is given.}
+        health:
+          type: object
+          description: A service's check. It has one of `http`, `tcp` and `command`.
+          properties:
+            http: {type: string, description: A path.}
+            port: {type: string, description: The name of the port for `http`.}
+            tcp: {type: string, description: A port's name.}
+            command: {type: array, items: {type: string}}
+            interval: {type: string, default: 10s}
+            timeout: {type: string, default: 5s}
+            failures: {type: integer, minimum: 1, default: 3}
+            startup: {type: string, default: 1m}
         volumes: {type: array, maxItems: 16, items: {$ref: '#/components/schemas/JobVolume'}}
         retries: {type: integer, minimum: 0, default: 0}
         retry_backoff: {$ref: '#/components/schemas/WrittenDuration'}
@@ -278,28 +354,40 @@ components:
       description: '`resources` is per task. `exit_code` is 0 on success, or that of the first task that failed for good.'
       type: object
       required:
-        [id, name, queue, user, state, tasks, command, resources, count, gang, tier, priority,
-         submitted_at, cancelling]
+        [id, name, queue, user, kind, state, tasks, command, resources, count, gang, tier, priority,
+         hold, after, submitted_at, cancelling]
       properties:
         id: {type: string}
         name: {type: string}
         queue: {type: string}
         user: {type: string}
+        kind: {$ref: '#/components/schemas/JobKind'}
         state: {$ref: '#/components/schemas/JobState'}
         tasks: {$ref: '#/components/schemas/TaskCounts'}
         command: {type: array, items: {type: string}}
         resources: {$ref: '#/components/schemas/Resources'}
         count: {type: integer}
+        healthy: {type: integer, description: Only for a service.}
         gang: {type: boolean}
         tier: {$ref: '#/components/schemas/Tier'}
         priority: {type: integer}
+        hold: {type: boolean}
+        after: {type: array, maxItems: 100, items: {$ref: '#/components/schemas/JobStatusAfter'}}
+        max_running: {type: integer}
         time_limit: {$ref: '#/components/schemas/Duration'}
         submitted_at: {$ref: '#/components/schemas/Instant'}
         started_at: {$ref: '#/components/schemas/Instant'}
         ended_at: {$ref: '#/components/schemas/Instant'}
         cancelling: {type: boolean}
+        cancel_cause: {type: string, description: Why the scheduler cancelled it.}
         exit_code: {type: integer}
         detail: {type: string}
+    JobStatusAfter:
+      type: object
+      required: [job, 'on']
+      properties:
+        job: {type: string}
+        'on': {$ref: '#/components/schemas/DependencyOn'}
     TaskCounts:
       type: object
       required: [pending, running, succeeded, failed, cancelled, preempted]
@@ -413,6 +501,10 @@ components:
         for_name: {type: string}
         lost: {$ref: '#/components/schemas/ResourceSeconds'}
         after: {$ref: '#/components/schemas/Duration'}
+    JobKind:
+      enum: [batch, service]
+    DependencyOn:
+      enum: [success, failure, either]
     JobState:
       enum: [pending, running, succeeded, failed, cancelled]
     Tier:

@@ -29,13 +29,21 @@ CREATE TABLE jobs (
   submitter TEXT NOT NULL,
   search_name TEXT NOT NULL,
   search_command TEXT NOT NULL,
+  kind TEXT NOT NULL,
   task_count INTEGER NOT NULL,
+  priority INTEGER NOT NULL,
+  on_hold BOOLEAN NOT NULL,
+  -- What a queue's administrator imposed, and the owner cannot undo.
+  hold_imposed BOOLEAN NOT NULL DEFAULT FALSE,
+  priority_ceiling INTEGER,
   gang BOOLEAN NOT NULL,
   submitted_at INTEGER NOT NULL,
   started_at INTEGER,
   ended_at INTEGER,
   cancelling BOOLEAN NOT NULL DEFAULT FALSE,
+  cancel_cause TEXT,
   pending INTEGER NOT NULL,
+  healthy INTEGER NOT NULL DEFAULT 0,
   running INTEGER NOT NULL DEFAULT 0,
   succeeded INTEGER NOT NULL DEFAULT 0,
   failed INTEGER NOT NULL DEFAULT 0,
@@ -51,10 +59,12 @@ CREATE INDEX jobs_by_state ON jobs (state, id);
 CREATE INDEX jobs_by_end ON jobs (ended_at) WHERE ended_at IS NOT NULL;
 CREATE UNIQUE INDEX jobs_by_key ON jobs (idempotency_key) WHERE idempotency_key IS NOT NULL;
 
--- Only for unfinished jobs, since an environment may hold secrets.
+-- Only for jobs that are unfinished or can be rerun, since an environment may hold secrets.
 CREATE TABLE launches (
   job INTEGER PRIMARY KEY,
   volumes TEXT,
+  -- Null for a job that cannot be rerun.
+  spec TEXT,
   body TEXT NOT NULL
 );
 
@@ -110,6 +120,22 @@ CREATE TABLE victims (
   PRIMARY KEY (plan, seq)
 );
 CREATE INDEX victims_by_attempt ON victims (job, task, attempt);
+
+-- The starts and ends of attempts, summed by quarter of an hour. It is never pruned; see Usage.
+CREATE TABLE usage_totals (
+  quarter INTEGER NOT NULL,
+  queue TEXT NOT NULL,
+  submitter TEXT NOT NULL,
+  revocable BOOLEAN NOT NULL,
+  -- Of each task, as JSON.
+  resources TEXT NOT NULL,
+  -- Ends less starts, and the same for their times since the quarter began.
+  net_ends INTEGER NOT NULL,
+  net_millis INTEGER NOT NULL,
+  preempted INTEGER NOT NULL,
+  lost_millis INTEGER NOT NULL,
+  PRIMARY KEY (quarter, queue, submitter, revocable, resources)
+) WITHOUT ROWID;
 
 CREATE TABLE nodes (
   name TEXT PRIMARY KEY,

@@ -15,12 +15,20 @@ const TONES = {
   stopping: "warn",
   cancelling: "warn",
   cancelled: "off",
+  "on hold": "warn",
 };
 const TASK_STATES = ["succeeded", "running", "failed", "preempted", "cancelled", "pending"];
 
 export const stateBadge = (state) => badge(TONES[state], state);
 
-export const jobBadge = (job) => stateBadge(job.cancelling ? "cancelling" : job.state);
+const restingState = (job) => (job.hold && job.state === "pending" ? "on hold" : job.state);
+
+export const jobBadge = (job) => stateBadge(job.cancelling ? "cancelling" : restingState(job));
+
+export const health = (job) => `${number(job.healthy)} of ${number(job.count)} healthy`;
+
+/** Fewer than its count, if only some tasks run. */
+export const taskTotal = (job) => TASK_STATES.reduce((sum, state) => sum + job.tasks[state], 0);
 
 export const elapsed = (from, to = Date.now() / 1000) =>
   duration(to - from < 1 ? to - from : Math.floor(to - from));
@@ -36,6 +44,6 @@ export const progress = (job) =>
   span(
     { class: "meter progress", role: "img", title: taskCounts(job), "aria-label": taskCounts(job) },
     presentStates(job).map((state) =>
-      span({ class: TONES[state], style: { width: percent(job.tasks[state], job.count) } }),
+      span({ class: TONES[state], style: { width: percent(job.tasks[state], taskTotal(job)) } }),
     ),
   );

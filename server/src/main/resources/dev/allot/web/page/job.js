@@ -9,7 +9,7 @@ import { JobName, Time, card, empty, swatch, tags } from "common/view.js";
 import { whyWaiting } from "common/waiting.js";
 import { Attempts } from "page/attempts.js";
 import { CancelButton } from "page/cancel.js";
-import { elapsed, jobBadge, taskCounts } from "page/job-state.js";
+import { elapsed, health, jobBadge, taskCounts } from "page/job-state.js";
 import { useLive, useTicking } from "page/live.js";
 import { Log } from "page/log.js";
 
@@ -22,11 +22,20 @@ const quoted = (word) =>
 /** The server leaves out the command for those who may neither read the logs nor cancel. */
 const isOpen = (job) => job.command.length > 0;
 
+/** A service may once have been larger. */
+const highestTask = (job) => (job.kind === "service" ? 999_999 : job.count - 1);
+
 const privateOutput = (job) =>
   card(
     { title: "Output", class: "output" },
     empty(`Only ${job.user} and the queue's administrators can read it`),
   );
+
+const dependency = ({ job, on }, index) => [
+  index > 0 && ", ",
+  a({ href: href(`/jobs/${job}`) }, job),
+  ` (${on})`,
+];
 
 function Facts({ tree, job }) {
   useTicking();
@@ -41,6 +50,10 @@ function Facts({ tree, job }) {
     ),
     fact("User", job.user),
     fact(job.gang ? `Gang of ${number(job.count)}` : "Tasks", taskCounts(job)),
+    job.kind === "service" && fact("Service", health(job)),
+    job.hold && fact("On hold", "No waiting task starts"),
+    job.max_running !== undefined && fact("Max running", number(job.max_running)),
+    job.after.length > 0 && fact("After", job.after.map(dependency)),
     fact("Each task", amounts(job.resources)),
     fact("Rank", `${job.tier}, priority ${job.priority}`),
     fact("Submitted", h(Time, { at: job.submitted_at })),
@@ -81,7 +94,7 @@ export function JobView({ tree, route, id }) {
   if (!data) return null;
   const { job, summary, waiting } = data;
   const preemptions = merged(data.preemptions);
-  const task = Math.min(Math.max(0, Number.parseInt(route.params.task) || 0), job.count - 1);
+  const task = Math.max(0, Math.min(Number.parseInt(route.params.task) || 0, highestTask(job)));
   const chooseTask = (each) => route.set({ task: each });
   return [
     div(

@@ -15,7 +15,7 @@ import {
   tags,
 } from "common/view.js";
 import { Pager, SearchField, queueFilter } from "page/filters.js";
-import { elapsed, jobBadge, progress } from "page/job-state.js";
+import { elapsed, health, jobBadge, progress, taskTotal } from "page/job-state.js";
 import { useLive, useTicking } from "page/live.js";
 
 const { code, div, p, td, tr } = tags;
@@ -53,7 +53,14 @@ function JobTable({ tree, jobs }) {
       td(jobBadge(job)),
       td(div({ class: "party" }, swatch(tree.colour(job.queue)), job.queue)),
       td(job.user),
-      td(div({ class: "party" }, progress(job), number(job.count), job.gang && " as a gang")),
+      td(
+        div(
+          { class: "party" },
+          progress(job),
+          job.kind === "service" ? health(job) : number(taskTotal(job)),
+          job.gang && " as a gang",
+        ),
+      ),
       td({ class: "muted" }, amounts(job.resources)),
       td(h(Time, { at: job.submitted_at })),
       td(
