@@ -35,7 +35,7 @@ public final class ServingKeys {
     } else if (job.get("kind")
         .filter(it -> it.choice(JobKind.class) == JobKind.SERVICE)
         .isEmpty()) {
-      throw health.error("is for services; add 'kind: service'");
+      throw health.error("a health check is for services; add 'kind: service'");
     }
     return new Serving(ports, check(health.mapping(), ports));
   }
