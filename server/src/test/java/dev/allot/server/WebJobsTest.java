@@ -60,6 +60,18 @@ class WebJobsTest extends WebFixture {
   }
 
   @Test
+  void aJobShowsItsHoldWhatItFollowsAndAServiceItsHealth() {
+    api.submit("kind: service, count: 3");
+    api.submit("hold: true, after: {either: [1]}, count: 9, max_running: 2");
+    visit("/jobs/2");
+
+    assertThat(page.locator(".job-title")).containsText("on hold");
+    assertThat(page.locator(".facts")).containsText("Max running2After1 (either)");
+    page.locator(".facts a[href$='/jobs/1']").click();
+    assertThat(page.locator(".facts")).containsText("0 of 3 healthy");
+  }
+
+  @Test
   void outputIsFollowedAsTextAndStaysPutForItsReader() throws InterruptedException {
     FakeAgent agent = join("a", 2);
     api.submit("name: talker");

@@ -8,6 +8,8 @@ import dev.allot.api.wire.AttemptPage;
 import dev.allot.api.wire.AttemptStatus;
 import dev.allot.api.wire.JobStatus;
 import dev.allot.api.wire.MeasuredUse;
+import dev.allot.api.wire.NodeList;
+import dev.allot.api.wire.NodeStatus;
 import dev.allot.api.wire.QueueList;
 import dev.allot.api.wire.QueueStatus;
 import dev.allot.cli.connect.Connection;
@@ -18,7 +20,10 @@ import dev.allot.core.job.JobKind;
 import dev.allot.core.resource.Resources;
 import dev.allot.core.resource.Units;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,7 +58,7 @@ public final class StatusCommand implements Runnable {
   public void run() {
     Client client = Connection.open();
     if (id == null) {
-      Terminal.show(json, client.queues(), StatusCommand::cluster);
+      Terminal.show(json, client.queues(), queues -> cluster(queues, client.nodes()));
       return;
     }
     Query filter =
@@ -62,9 +67,10 @@ public final class StatusCommand implements Runnable {
         json, client.job(JobWords.id(id)), job -> job(job, client.attempts(job.id(), filter)));
   }
 
-  private static List<String> cluster(QueueList queues) {
+  private static List<String> cluster(QueueList queues, NodeList nodes) {
     QueueStatus all = queues.queues().getFirst();
     return new Table()
+        .row("Nodes", states(nodes))
         .row("In use", Words.usedOf(all.running().resources(), queues.capacity()))
         .row("Lent", Words.amounts(all.revocableRunning().resources()))
         .row("Jobs", all.runningJobs() + " running, " + all.pendingJobs() + " pending")
@@ -76,6 +82,15 @@ public final class StatusCommand implements Runnable {
                 + all.underNotice().tasks()
                 + " under notice")
         .lines();
+  }
+
+  /** Such as {@code 3 ready, 1 lost}. */
+  private static String states(NodeList nodes) {
+    Map<NodeStatus.State, Integer> counts = new EnumMap<>(NodeStatus.State.class);
+    nodes.nodes().forEach(node -> counts.merge(node.state(), 1, Integer::sum));
+    StringJoiner text = new StringJoiner(", ").setEmptyValue("none");
+    counts.forEach((state, count) -> text.add(count + " " + Words.of(state)));
+    return text.toString();
   }
 
   private static List<String> job(JobStatus job, AttemptPage attempts) {

@@ -47,3 +47,6 @@ export const progress = (job) =>
       span({ class: TONES[state], style: { width: percent(job.tasks[state], taskTotal(job)) } }),
     ),
   );
+
+/** A service may once have been larger. */
+export const highestTask = (job) => (job.kind === "service" ? 999_999 : job.count - 1);

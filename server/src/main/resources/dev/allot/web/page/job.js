@@ -9,7 +9,7 @@ import { JobName, Time, card, empty, swatch, tags } from "common/view.js";
 import { whyWaiting } from "common/waiting.js";
 import { Attempts } from "page/attempts.js";
 import { CancelButton } from "page/cancel.js";
-import { elapsed, health, jobBadge, taskCounts } from "page/job-state.js";
+import { elapsed, health, highestTask, jobBadge, taskCounts } from "page/job-state.js";
 import { useLive, useTicking } from "page/live.js";
 import { Log } from "page/log.js";
 
@@ -21,9 +21,6 @@ const quoted = (word) =>
 
 /** The server leaves out the command for those who may neither read the logs nor cancel. */
 const isOpen = (job) => job.command.length > 0;
-
-/** A service may once have been larger. */
-const highestTask = (job) => (job.kind === "service" ? 999_999 : job.count - 1);
 
 const privateOutput = (job) =>
   card(

@@ -5,6 +5,7 @@ import { number } from "common/format.js";
 import { withQuery } from "common/route.js";
 import { card, tags } from "common/view.js";
 import { Problem, call, lines } from "page/api.js";
+import { highestTask } from "page/job-state.js";
 import { pause, useWhileVisible } from "page/live.js";
 import { LogLines, MOST_LINES, textOf } from "page/log-lines.js";
 
@@ -121,13 +122,13 @@ export function Log({ job, task, chooseTask }) {
     if (field.current) field.current.value = task;
   }, [task]);
   const tools =
-    job.count > 1 &&
+    highestTask(job) > 0 &&
     label(
       "Task",
       input({
         type: "number",
         min: 0,
-        max: job.count - 1,
+        max: highestTask(job),
         ref: field,
         onChange: (event) => chooseTask(event.target.value),
       }),
