@@ -52,7 +52,7 @@ class WebClusterTest extends WebFixture {
   void theMapShowsWhoIsOnEachNode() throws InterruptedException {
     disconnect(join("b", 4), "b");
     visit("/nodes");
-    assertThat(page.locator(".node")).hasText(new String[] {"a2 / 2 CPU", "bunreachable"});
+    assertThat(page.locator(".node")).hasText(new String[] {"a2 / 2 CPU", "b0 / 4 CPUunreachable"});
     String guest =
         (String)
             page.locator(".legend li:has-text('guest') .swatch")
@@ -65,6 +65,27 @@ class WebClusterTest extends WebFixture {
     assertThat(card("a").locator(".tenants")).hasText("guest2 CPU");
     press("ArrowRight");
     assertThat(card("b")).containsText("unreachable");
+  }
+
+  @Test
+  void theMapAndTheLedgerShowWhatOperatorsDidAndWhy() throws InterruptedException {
+    join("b", 1);
+    api.send("POST", "nodes/b/cordon", "reason: <b>new fan</b>");
+    api.apply("queues: {guest: {dedicated_nodes: {node: b}}}");
+    api.send("POST", "nodes/a/drain", "{reason: new kernel, deadline: 0s}");
+    visit("/nodes");
+
+    assertThat(page.locator(".node .remark"))
+        .hasText(
+            new String[] {"draining: new kernel", "cordoned: <b>new fan</b>; dedicated to guest"});
+    assertThat(card("Nodes").locator(".note")).hasText("2, 1 cordoned, 1 draining");
+    page.getByLabel("Find nodes").fill("drain");
+    assertThat(page.locator(".node")).hasCount(1);
+    press("Tab");
+    assertThat(card("a")).containsText("drainingnew kernel; deadline");
+
+    link("Preemptions").first().click();
+    assertThat(page.locator(".entry").first()).hasText(Pattern.compile("new kernel.*drained"));
   }
 
   @Test
@@ -109,7 +130,7 @@ class WebClusterTest extends WebFixture {
     assertThat(page.locator(".plan .victim")).hasCount(1);
     assertThat(page.locator(".plan .link")).hasCount(0);
     link("borrower").click();
-    assertThat(card("Why")).containsText("by its node: memory use was 97%");
+    assertThat(card("Why")).containsText(": memory use was 97%");
   }
 
   @Test

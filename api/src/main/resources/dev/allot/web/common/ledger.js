@@ -15,10 +15,12 @@ const FRUITLESS = {
   no_longer_fits: "no longer fits",
 };
 
+const UNCLAIMED = { drain: "drained", operator: "preempted" };
+
 export const isFruitless = ({ result }) => result !== undefined && result !== "started";
 
 export function resultBadge(entry) {
-  if (!entry.claimant) return badge("warn", "evicted");
+  if (!entry.claimant) return badge("warn", UNCLAIMED[entry.victims[0]?.reason] ?? "evicted");
   if (isFruitless(entry))
     return badge("bad", `fruitless: ${FRUITLESS[entry.result] ?? entry.result}`);
   return entry.result ? badge("good", "started") : badge("idle", "room held");

@@ -1,8 +1,10 @@
 // What one node has, and who is using it.
+import { h } from "preact";
 import { amount, amounts, count, of, resourceLabel, resourcesIn } from "common/format.js";
-import { badge, card, empty, percent, swatch, tags } from "common/view.js";
+import { stateBadge } from "common/node-state.js";
+import { Time, card, empty, percent, swatch, tags } from "common/view.js";
 
-const { dd, div, dl, dt, h3, li, span, ul } = tags;
+const { dd, div, dl, dt, h3, li, p, span, ul } = tags;
 
 const ISOLATION = { cgroup_v2: "cgroups v2", cgroup_v1: "cgroups v1", watched: "None; memory is only watched" };
 
@@ -41,10 +43,18 @@ export function NodeDetails({ tree, node }) {
     {
       title: node.name,
       class: "node-details",
-      tools: node.reachable ? badge("good", "connected") : badge("bad", "unreachable"),
+      tools: stateBadge(node),
     },
     div(
       { class: "body" },
+      node.note && p({ class: "notice" }, node.note),
+      node.reason &&
+        p(
+          { class: "notice" },
+          node.reachable ? "" : "Cordoned: ",
+          node.reason,
+          node.drain_by && node.tasks > 0 && ["; deadline ", h(Time, { at: node.drain_by })],
+        ),
       resourcesIn(node.resources).map((resource) => meter(tree, node, resource)),
       h3(count(node.tasks, "task")),
       ul(
@@ -59,6 +69,7 @@ export function NodeDetails({ tree, node }) {
       ),
       Object.keys(node.held).length > 0 && [h3("Held for claimants"), div(amounts(node.held))],
       Object.keys(node.lent).length > 0 && [h3("Lent to revocable tasks"), div(amounts(node.lent))],
+      node.dedicated_to.length > 0 && [h3("Dedicated to"), div(node.dedicated_to.join(", "))],
       node.isolation && [h3("Isolation"), div(ISOLATION[node.isolation])],
       labels.length > 0 && [h3("Labels"), dl(labels.map(([name, value]) => [dt(name), dd(value)]))],
     ),

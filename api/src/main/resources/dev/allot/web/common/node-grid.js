@@ -11,14 +11,14 @@ class Tile extends Component {
     return Object.keys(next).some((name) => next[name] !== this.props[name]);
   }
 
-  render({ name, figure, fill, reachable, named, selected, entry }) {
+  render({ name, figure, remark, standing, fill, named, selected, entry }) {
     const picture = { backgroundImage: fill };
     return div(
       {
-        class: classes("node", !reachable && "away"),
+        class: classes("node", standing),
         role: "option",
         tabindex: entry ? 0 : -1,
-        title: `${name}: ${figure}`,
+        title: `${name}: ${figure}\n${remark}`.trim(),
         "aria-selected": selected,
         "data-node": name,
         style: named ? undefined : picture,
@@ -27,6 +27,7 @@ class Tile extends Component {
         span({ class: "name" }, name),
         span({ class: "fill", style: picture }),
         span({ class: "figure" }, figure),
+        remark && span({ class: "remark" }, remark),
       ],
     );
   }

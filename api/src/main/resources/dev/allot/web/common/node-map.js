@@ -4,6 +4,7 @@ import { useMemo } from "preact/hooks";
 import { amount, entry, number, of, quantity, resourceLabel, resourcesIn } from "common/format.js";
 import { NodeDetails } from "common/node-details.js";
 import { NodeGrid } from "common/node-grid.js";
+import { remarks, troubles } from "common/node-state.js";
 import { choiceOf } from "common/overview.js";
 import { OTHER_COLOUR, ROOT, branchOf, fullName, lastName } from "common/tree.js";
 import { card, empty, segments, swatch, tags } from "common/view.js";
@@ -50,14 +51,16 @@ function tileOf(node, { resource, scope, colours, blend }) {
   const parts = partsOf(node, shown, scope, colours);
   return {
     name: node.name,
-    figure: node.reachable ? figure : "unreachable",
-    reachable: node.reachable,
+    figure,
+    remark: remarks(node),
+    standing: !node.reachable ? "away" : node.state === "ready" ? "" : "closed",
     fill: fill(blend ? blended(parts) : parts, size),
   };
 }
 
 const matches = (node, search) =>
   node.name.toLowerCase().includes(search) ||
+  remarks(node).toLowerCase().includes(search) ||
   Object.entries(node.labels).some(([name, value]) =>
     `${name}=${value}`.toLowerCase().includes(search),
   );
@@ -124,7 +127,6 @@ export function NodeMap({ tree, nodes, route, hint }) {
   if (nodes.length === 0)
     return card({ title: "Nodes" }, empty("No node has joined", ...(hint ?? [])));
   const shown = groups.reduce((sum, group) => sum + group.tiles.length, 0);
-  const away = nodes.filter((node) => !node.reachable).length;
   const resources = resourcesIn(tree.capacity).map((name) => [name, resourceLabel(name)]);
   return div(
     { class: "nodes" },
@@ -132,10 +134,9 @@ export function NodeMap({ tree, nodes, route, hint }) {
       {
         title: "Nodes",
         note: [
-          search ? `${number(shown)} of ` : "",
-          number(nodes.length),
-          away > 0 ? `, ${number(away)} unreachable` : "",
-        ].join(""),
+          `${search ? `${number(shown)} of ` : ""}${number(nodes.length)}`,
+          ...troubles(nodes),
+        ].join(", "),
         tools: [
           segments("Resource", resources, resource, (name) => route.set({ resource: name })),
           chooser("Colour", scope, queues, (queue) =>
@@ -150,8 +151,8 @@ export function NodeMap({ tree, nodes, route, hint }) {
             ),
           input({
             type: "search",
-            placeholder: "Name or label",
-            "aria-label": "Find nodes by name or label",
+            placeholder: "Name, label or state",
+            "aria-label": "Find nodes by name, label or state",
             value: find,
             onInput: (event) => route.set({ find: event.target.value }),
           }),
@@ -159,7 +160,7 @@ export function NodeMap({ tree, nodes, route, hint }) {
       },
       div({ class: "map-legend" }, legend(tree, scope, colours)),
       shown === 0
-        ? empty("No node has that name or label")
+        ? empty("No node has that name, label or state")
         : h(NodeGrid, {
             groups,
             named: shown <= MOST_NAMED,
