@@ -3,22 +3,62 @@ rule_files: [alerts.yml]
 evaluation_interval: 1m
 
 tests:
-  - name: A short restart is no outage
+  - name: A short restart is no outage, and a long one is told once
     interval: 1m
     input_series:
       - series: 'up{job="allot", instance="head"}'
-        values: 1 0 1 0 0 0 1
+        values: 1 0 1 0x7 1
+      - series: 'allot_server_start_time_seconds{job="allot", instance="head"}'
+        values: 1 stale 2 stale _x7 3
       - series: 'up{job="other", instance="head"}'
-        values: 0x6
+        values: 0x11
     alert_rule_test:
-      - {alertname: AllotDown, eval_time: 1m, exp_alerts: []}
-      - alertname: AllotDown
+      - {alertname: AllotNoLeader, eval_time: 1m, exp_alerts: []}
+      - alertname: AllotNoLeader
         eval_time: 5m
-        exp_alerts:
-          - exp_labels: {severity: critical, job: allot, instance: head}
+        exp_alerts: &no_leader
+          - exp_labels: {severity: critical, job: allot}
             exp_annotations:
-              summary: Allot at head cannot be scraped. Running tasks go on, but none may be starting.
-      - {alertname: AllotDown, eval_time: 6m, exp_alerts: []}
+              summary: No server leads. Running tasks go on, but none starts. Check the servers and their database.
+      - {alertname: AllotServerDown, eval_time: 10m, exp_alerts: []}
+      - {alertname: AllotNoLeader, eval_time: 11m, exp_alerts: []}
+
+  - name: A standby is no fault, nor is a takeover, until only standbys are left
+    interval: 1m
+    input_series:
+      - series: 'up{job="allot", instance="one"}'
+        values: 1x6 0x13
+      - series: 'allot_server_start_time_seconds{job="allot", instance="one"}'
+        values: 1x6 stale
+      - series: 'up{job="allot", instance="two"}'
+        values: 1x20
+      - series: 'allot_server_start_time_seconds{job="allot", instance="two"}'
+        values: _x7 2x6 stale
+    alert_rule_test:
+      - {alertname: AllotNoLeader, eval_time: 6m, exp_alerts: []}
+      - {alertname: AllotServerDown, eval_time: 6m, exp_alerts: []}
+      - {alertname: AllotNoLeader, eval_time: 12m, exp_alerts: []}
+      - alertname: AllotServerDown
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: allot, instance: one}
+            exp_annotations:
+              summary: Another server leads, but one cannot be scraped, and may be unable to take over.
+      - {alertname: AllotNoLeader, eval_time: 16m, exp_alerts: *no_leader}
+
+  - name: A lost node is told at once, and until it is back
+    interval: 1m
+    input_series:
+      - series: 'allot_nodes_lost'
+        values: 0 2 0
+    alert_rule_test:
+      - alertname: AllotNodesLost
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: 'Lost nodes: 2. Their batch tasks wait until they are back or removed. `allot nodes` names them.'
+      - {alertname: AllotNodesLost, eval_time: 2m, exp_alerts: []}
 
   - name: One rollback is told at once
     interval: 1m

@@ -1,13 +1,21 @@
 # A queue's figures include those below it, so alerts on queues keep to the leaves or to root.
+# Only the leader reports the cluster, so no alert comes twice, and none from a standby.
 groups:
   - name: allot-server
     rules:
-      - alert: AllotDown
-        expr: up{job="allot"} == 0
+      - alert: AllotNoLeader
+        expr: group by (job) (up{job="allot"}) unless on (job) allot_server_start_time_seconds
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: 'Allot at {{ $labels.instance }} cannot be scraped. Running tasks go on, but none may be starting.'
+          summary: No server leads. Running tasks go on, but none starts. Check the servers and their database.
+
+      - alert: AllotServerDown
+        expr: up{job="allot"} == 0 and on (job) allot_server_start_time_seconds
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: 'Another server leads, but {{ $labels.instance }} cannot be scraped, and may be unable to take over.'
 
       - alert: AllotWritesFailing
         expr: increase(allot_rollbacks_total[10m]) > 0
@@ -35,6 +43,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: 'The agent of {{ $labels.node }} has not been connected for 5 minutes.'
+
+      - alert: AllotNodesLost
+        expr: allot_nodes_lost > 0
+        labels: {severity: critical}
+        annotations:
+          summary: 'Lost nodes: {{ $value }}. Their batch tasks wait until they are back or removed. `allot nodes` names them.'
 
   - name: allot-queues
     rules:

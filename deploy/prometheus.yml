@@ -12,4 +12,5 @@ scrape_configs:
       # Beside this file, and readable by Prometheus alone: allot token create --role viewer
       credentials_file: allot.token
     static_configs:
+      # With standbys, list every server: only the leader reports the cluster.
       - targets: ['127.0.0.1:7470']
