@@ -6,6 +6,7 @@ import dev.allot.api.client.Client;
 import dev.allot.api.client.Endpoint;
 import dev.allot.api.client.UnreachableException;
 import dev.allot.api.tls.Pin;
+import dev.allot.api.wire.NodeStatus;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.Terminal;
 import java.io.IOException;
@@ -39,14 +40,29 @@ public final class Connection {
       Endpoint given = new Endpoint(urls.get(), token.get());
       return () -> given;
     }
-    Path data =
-        LocalServer.running().stream()
-            .filter(
-                server -> urls.isEmpty() || urls.get().stream().anyMatch(url -> isAt(server, url)))
-            .findFirst()
-            .orElseThrow(() -> noServer(urls.map(List::getFirst)))
-            .data();
-    // Job ids mean nothing elsewhere, so a command stays with this data directory, on any port.
+    Optional<LocalServer> running = localServer(urls);
+    if (running.isPresent()) {
+      return endpointOn(running.get().data(), token);
+    }
+    Supplier<Failure> none = () -> noServer(urls.map(List::getFirst));
+    StartingServer starting = StartingServer.find().orElseThrow(none);
+    starting.await(() -> localServer(Optional.empty()).isPresent());
+    Supplier<Endpoint> started = endpointOn(localServer(urls).orElseThrow(none).data(), token);
+    if (starting.hasAgent()) {
+      Client client = to(started);
+      starting.await(() -> client.nodes().nodes().stream().anyMatch(NodeStatus::reachable));
+    }
+    return started;
+  }
+
+  private static Optional<LocalServer> localServer(Optional<List<URI>> urls) {
+    return LocalServer.running().stream()
+        .filter(server -> urls.isEmpty() || urls.get().stream().anyMatch(url -> isAt(server, url)))
+        .findFirst();
+  }
+
+  /** Job ids mean nothing elsewhere, so a command stays with this data directory, on any port. */
+  private static Supplier<Endpoint> endpointOn(Path data, Optional<String> token) {
     return () -> {
       for (LocalServer server : LocalServer.running()) {
         if (server.data().equals(data)) {
