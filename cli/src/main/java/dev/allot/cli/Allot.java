@@ -3,22 +3,18 @@ package dev.allot.cli;
 import dev.allot.api.client.ApiException;
 import dev.allot.api.client.UnreachableException;
 import dev.allot.api.format.InputException;
-import dev.allot.api.format.Texts;
 import dev.allot.api.wire.Json;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.Terminal;
-import dev.allot.core.text.Suggestions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code allot} command. */
 @Command(
@@ -72,7 +68,7 @@ public final class Allot {
         rest.add("--help");
         yield dispatch(rest);
       }
-      case "-V", "--version" -> {
+      case "-V", "--version", "version" -> {
         Terminal.print("allot " + Allot.class.getPackage().getImplementationVersion());
         yield 0;
       }
@@ -117,7 +113,7 @@ public final class Allot {
         switch (error) {
           case Failure known -> known;
           case InputException input -> Failure.badInput(input.getMessage());
-          case ParameterException usage -> Failure.badInput(describe(usage));
+          case ParameterException usage -> Failure.badInput(Mistakes.describe(usage));
           case ApiException refused -> Failure.of(refused.problem());
           case UnreachableException e -> Failure.failed(String.valueOf(e.getMessage()));
           case IOException e -> Failure.of(e);
@@ -128,26 +124,6 @@ public final class Allot {
       Terminal.note(failure.getMessage());
     }
     return failure.exitCode();
-  }
-
-  private static String describe(ParameterException usage) {
-    String help = "see '" + usage.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
-    if (usage instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
-      String typed = unmatched.getUnmatched().getFirst().replaceFirst("=.*", "");
-      List<String> known =
-          usage.getCommandLine().getCommandSpec().options().stream()
-              .flatMap(option -> Arrays.stream(option.names()))
-              .filter(option -> option.startsWith("--"))
-              .toList();
-      return "unknown option "
-          + Texts.quote(typed)
-          + "; "
-          + Suggestions.nearest(typed, known)
-              .or(() -> known.stream().filter(option -> option.startsWith(typed)).findFirst())
-              .map(option -> "did you mean '" + option + "'?")
-              .orElse(help);
-    }
-    return usage.getMessage() + "; " + help;
   }
 
   private static Failure bug(Exception error) {

@@ -2,7 +2,6 @@ package dev.allot.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.allot.api.format.Texts;
 import dev.allot.cli.access.TokenCommand;
 import dev.allot.cli.access.UserCommand;
 import dev.allot.cli.access.WhoamiCommand;
@@ -39,7 +38,6 @@ import dev.allot.cli.storage.VolumeCommand;
 import dev.allot.cli.store.StoreCommand;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.usage.UsageCommand;
-import dev.allot.core.text.Suggestions;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
@@ -135,14 +133,7 @@ final class Commands {
       case "certificate" -> new CertificateCommand();
       case "token" -> new TokenCommand();
       case "completion" -> new CompletionCommand();
-      default ->
-          throw Failure.badInput(
-              "unknown command "
-                  + Texts.quote(name)
-                  + "; "
-                  + Suggestions.nearest(name, NAMES)
-                      .map(meant -> "did you mean '" + meant + "'?")
-                      .orElse("see 'allot --help'"));
+      default -> throw Failure.badInput(Mistakes.unknownCommand(name, Allot.everything()));
     };
   }
 }
