@@ -4,6 +4,7 @@ import static dev.allot.cli.harness.Sandbox.CHECKOUT;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.allot.cli.harness.Running;
 import dev.allot.cli.harness.Sandbox;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a newcomer pastes into a shell, pasted into one. Every command must succeed. */
 class WalkthroughIT {
-  private static final String NEXT_BLOCK = "--- next block ---\n";
+  private static final String END = "end of block ";
 
   @AutoClose private final Sandbox box = new Sandbox();
   private int port;
@@ -80,7 +81,7 @@ class WalkthroughIT {
       String info = block.getInfo();
       if (info.equals("sh")) {
         script.append(block.getLiteral().replace("head1:7470", "127.0.0.1:" + port));
-        script.append("echo ").append(NEXT_BLOCK);
+        script.append("echo " + END).append(expected.size()).append('\n');
         expected.add("");
       } else if (info.equals("text")) {
         expected.set(expected.size() - 1, block.getLiteral());
@@ -90,12 +91,12 @@ class WalkthroughIT {
         assertThat(info).endsWith(" skip");
       }
     }
-    String output = box.shell(script.toString()).exits(0).out();
-    String[] parts = output.split(NEXT_BLOCK, -1);
+    Running shell = box.shell(script.toString());
     for (int i = 0; i < expected.size(); i++) {
-      assertThat(parts[i].replaceAll(" +", " ")).containsPattern(pattern(expected.get(i)));
+      String printed = shell.says(END + i).out().split(END + "\\d+\n", -1)[i];
+      assertThat(printed.replaceAll(" +", " ")).containsPattern(pattern(expected.get(i)));
     }
-    return output;
+    return shell.exits(0).out();
   }
 
   /** Whole lines, in which {@code …} stands for anything and columns may have any width. */

@@ -67,8 +67,10 @@ class YamlExamplesTest {
   private static void submit(JobFile job) {
     JobSpec spec = job.spec();
     Scheduler scheduler = largeCluster();
-    String queues = "queues: {'%s': {guarantee: {cpu: 100%%, memory: 100%%, gpu: 100%%}}}";
-    scheduler.configure(0, QueueFile.read(document(queues.formatted(spec.queue()))), false);
+    String queues =
+        "queues: {'%s': {guarantee: {cpu: 100%%, memory: 100%%, gpu: 100%%}}}"
+            .formatted(spec.queue());
+    scheduler.configure(0, QueueFile.read(document(queues)), false);
     job.volumes().stream()
         .filter(volume -> volume.bytes() == 0)
         .forEach(volume -> scheduler.addVolume(0, volume.name(), spec.queue(), 1 << 20));
