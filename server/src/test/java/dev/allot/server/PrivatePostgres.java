@@ -19,7 +19,10 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** One PostgreSQL for the tests of this JVM, in a temporary directory. */
+/**
+ * A PostgreSQL in a temporary directory, for as long as this JVM runs. The cli module's tests have
+ * a symbolic link to this file: with a test jar, no build could stop short of compiling the tests.
+ */
 public final class PrivatePostgres {
   public static final String PASSWORD = "secret-" + UUID.randomUUID();
 
@@ -30,9 +33,12 @@ public final class PrivatePostgres {
 
   private final Path programs;
   private final Path home = Files.createTempDirectory("allot-postgres");
+  private final String host;
   private final int port;
 
-  private PrivatePostgres() throws IOException {
+  /** It listens on that address of this machine, and lets in its subnet. */
+  public PrivatePostgres(String host) throws IOException {
+    this.host = host;
     try (Stream<Path> versions = Files.list(INSTALLED);
         ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       programs = versions.max(Path::compareTo).orElseThrow().resolve("bin");
@@ -43,16 +49,21 @@ public final class PrivatePostgres {
       run(List.of("chown", "-R", "nobody", home.toString()));
     }
     postgres("initdb", "-N", "-Uallot", "-EUTF8", "--no-locale", "-Apassword", "--pwfile=password");
+    Files.writeString(home.resolve("data/pg_hba.conf"), "host all all samenet password\n");
     start();
     Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
   }
 
-  /** Skips the test if PostgreSQL is not installed. */
-  public static synchronized PrivatePostgres get() {
+  public static void assumeInstalled() {
     assumeTrue(Files.isDirectory(INSTALLED), "needs PostgreSQL in " + INSTALLED);
+  }
+
+  /** The one on loopback that tests share. Skips the test if PostgreSQL is not installed. */
+  public static synchronized PrivatePostgres get() {
+    assumeInstalled();
     if (instance == null) {
       try {
-        instance = new PrivatePostgres();
+        instance = new PrivatePostgres("127.0.0.1");
       } catch (IOException e) {
         throw new AssertionError(e);
       }
@@ -73,7 +84,7 @@ public final class PrivatePostgres {
   }
 
   public void start() {
-    String options = "-F -p " + port + " -h 127.0.0.1 -c unix_socket_directories=";
+    String options = "-F -p " + port + " -h " + host + " -c unix_socket_directories=";
     postgres("pg_ctl", "start", "-l", "log", "-o", options);
   }
 
@@ -88,8 +99,8 @@ public final class PrivatePostgres {
   }
 
   private String url(String database) {
-    return "jdbc:postgresql://127.0.0.1:%d/%s?user=allot&password=%s"
-        .formatted(port, database, PASSWORD);
+    return "jdbc:postgresql://%s:%d/%s?user=allot&password=%s"
+        .formatted(host, port, database, PASSWORD);
   }
 
   private void postgres(String program, String... arguments) {

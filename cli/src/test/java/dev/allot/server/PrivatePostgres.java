@@ -1,0 +1,1 @@
+../../../../../../../server/src/test/java/dev/allot/server/PrivatePostgres.java
