@@ -4,6 +4,7 @@ import dev.allot.cli.store.StoreOption;
 import dev.allot.cli.terminal.Signals;
 import dev.allot.cli.terminal.Table;
 import dev.allot.cli.terminal.Terminal;
+import dev.allot.server.store.Postgres;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,8 +20,9 @@ public final class ServerCommand implements Runnable {
 
   @Override
   public void run() {
+    Postgres database = store.postgres();
     try (AnnouncedServer server =
-        options.start(config -> new AnnouncedServer(config.withStore(store.postgres())))) {
+        options.start(config -> new AnnouncedServer(config.withStore(database)))) {
       server.announce(System.currentTimeMillis());
       CompletableFuture<Void> stop = Signals.stopRequest();
       Terminal.print("Allot's server is up at " + server.url());
@@ -32,7 +34,7 @@ public final class ServerCommand implements Runnable {
                   "  Token",
                   server.hasToken() ? server.tokenFile() : "in the first server's data directory")
               .row("  Agents", "see 'allot agent --help'");
-      options.addTrust(table, server.url());
+      options.addTrust(table, server.url(), database != null);
       Terminal.print(table.lines());
       server.serveUntil(stop);
     }

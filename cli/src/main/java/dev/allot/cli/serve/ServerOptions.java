@@ -69,11 +69,15 @@ final class ServerOptions {
     return config == null ? "as stored; --config or 'allot apply' replaces them" : "from " + config;
   }
 
-  /** Adds what others need in order to trust a server at this URL, if it has TLS. */
-  void addTrust(Table table, URI url) {
+  /**
+   * Adds what others need in order to trust a server at this URL, if it has TLS. Where it may have
+   * {@code peers}, an agent that knew only this one would be lost with it.
+   */
+  void addTrust(Table table, URI url, boolean peers) {
     if (Hosts.usesTls(url)) {
       table.row("  Root", data().resolve(Credentials.ROOT_FILE) + ", for curl and browsers");
-      table.row("  Join", "allot agent --server " + url + " --token-file FILE");
+      String servers = url + (peers ? ",OTHER_SERVERS" : "");
+      table.row("  Join", "allot agent --server " + servers + " --token-file FILE");
     }
   }
 

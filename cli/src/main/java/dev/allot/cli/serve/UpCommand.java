@@ -50,7 +50,7 @@ public final class UpCommand implements Callable<Integer> {
               .row("  Queues", serverOptions.queueSource())
               .row("  Token", server.tokenFile())
               .row("  Try", "allot run -- hostname");
-      serverOptions.addTrust(table, server.url());
+      serverOptions.addTrust(table, server.url(), false);
       Terminal.print(table.lines());
       server.serveUntil(stop);
       left = server.client().queues().queues().getFirst();

@@ -53,7 +53,7 @@ public final class Deployment {
 
   /** Returns when every server is up and every node has joined. */
   public void start(String queueFile) throws IOException {
-    startServer("head1", "").says("Token");
+    startServer("head1", "").says("allot agent --server https://head1:7470,OTHER_SERVERS");
     startServer("head2", "");
     startServer("head3", "");
     String token = Files.readString(box.file(ADMIN_TOKEN)).strip();
