@@ -92,7 +92,8 @@ public record Schema(List<Migration> migrations) {
   void create(Database database, Connection connection, int format) {
     if (database instanceof Postgres) {
       if (!Sql.query(connection, "SELECT 1 WHERE getdatabaseencoding() = 'UTF8'", Row::advance)) {
-        throw new StoreFailure("its encoding is not UTF8; make it with createdb -E UTF8");
+        throw new StoreFailure(
+            "its encoding is not UTF8; make it with createdb -E UTF8 -T template0");
       }
       Sql.run(connection, Bundled.text(Schema.class, "lease.sql"));
     }
