@@ -78,14 +78,14 @@ class WebClusterTest extends WebFixture {
     assertThat(page.locator(".node .remark"))
         .hasText(
             new String[] {"draining: new kernel", "cordoned: <b>new fan</b>; dedicated to guest"});
-    assertThat(card("Nodes").locator(".note")).hasText("2, 1 cordoned, 1 draining");
+    assertThat(card("Nodes").locator(".note")).hasText("2 · 1 cordoned · 1 draining");
     page.getByLabel("Find nodes").fill("drain");
     assertThat(page.locator(".node")).hasCount(1);
     press("Tab");
     assertThat(card("a")).containsText("drainingnew kernel; deadline");
 
     link("Preemptions").first().click();
-    assertThat(page.locator(".entry").first()).hasText(Pattern.compile("new kernel.*drained"));
+    assertThat(page.locator(".entry")).hasText(Pattern.compile("2 tasks.*new kernel.*drained$"));
   }
 
   @Test

@@ -19,7 +19,7 @@ import { JobName, Time, classes, dataTable, none, swatch, tags } from "common/vi
 
 const { button, div, p, span, td, tr } = tags;
 
-const COLUMNS = ["Time", "Victims", "", "Claimant", "Reason", "#Work lost", "Outcome"];
+const COLUMNS = ["Time", "Victims", "", "Claimant or cause", "Reason", "#Work lost", "Outcome"];
 const MOST_VICTIMS = 50;
 
 const party = (tree, { job, name, queue }, more) =>

@@ -28,13 +28,14 @@ export function resultBadge(entry) {
 
 /**
  * A job takes room with one plan for each task. Plans that it made in one instant are shown as one
- * entry, under the id and the standings of the first, unless they failed in different ways.
+ * entry, under the id and the standings of the first, unless they failed in different ways. So
+ * are the tasks that one drain took at once.
  */
 export function merged(entries) {
   const groups = Map.groupBy(entries, (entry) =>
     entry.claimant
       ? JSON.stringify([entry.at, entry.claimant.job, isFruitless(entry) && entry.result])
-      : entry,
+      : JSON.stringify([entry.at, entry.cause]),
   );
   return [...groups.values()].map((plans) => {
     const settled = plans.every((entry) => entry.result);

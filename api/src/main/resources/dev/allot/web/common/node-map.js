@@ -136,7 +136,7 @@ export function NodeMap({ tree, nodes, route, hint }) {
         note: [
           `${search ? `${number(shown)} of ` : ""}${number(nodes.length)}`,
           ...troubles(nodes),
-        ].join(", "),
+        ].join(" · "),
         tools: [
           segments("Resource", resources, resource, (name) => route.set({ resource: name })),
           chooser("Colour", scope, queues, (queue) =>

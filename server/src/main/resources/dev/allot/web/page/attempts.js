@@ -17,6 +17,8 @@ const OUTCOMES = [
   ["preempted", "Preempted"],
 ];
 
+const COLUMNS = ["Task", "#Attempt", "State", "Node", "#Time", "#Mean CPU", "#Peak memory"];
+
 function remarkOn({ outcome, stop_cause: cause, exit_code: code, detail }) {
   if (outcome === "failed") return detail ?? (cause ? words(cause) : `exit code ${code}`);
   return outcome ? detail : cause && words(cause);
@@ -50,14 +52,14 @@ export function Attempts({ job, task, chooseTask }) {
         ),
       ),
       td({ class: "number" }, attempt.attempt),
-      td(a({ href: href("/nodes", { node: attempt.node }) }, attempt.node)),
-      td({ class: "number" }, elapsed(attempt.started_at, attempt.ended_at)),
-      use("cpu", attempt.measured?.mean, job.resources),
-      use("memory", attempt.measured?.peak, job.resources),
       td(
         stateBadge(attempt.outcome ?? (attempt.stop_cause ? "stopping" : "running")),
         span({ class: "muted remark" }, remarkOn(attempt)),
       ),
+      td(a({ href: href("/nodes", { node: attempt.node }) }, attempt.node)),
+      td({ class: "number" }, elapsed(attempt.started_at, attempt.ended_at)),
+      use("cpu", attempt.measured?.mean, job.resources),
+      use("memory", attempt.measured?.peak, job.resources),
     );
   return card(
     {
@@ -67,7 +69,7 @@ export function Attempts({ job, task, chooseTask }) {
     },
     data &&
       (data.attempts.length > 0
-        ? dataTable(["Task", "#Attempt", "Node", "#Time", "#Mean CPU", "#Peak memory", "State"], data.attempts.map(row))
+        ? dataTable(COLUMNS, data.attempts.map(row))
         : empty(outcome ? "No attempt ended that way" : "No task has started")),
     h(Pager, {
       cursor,
