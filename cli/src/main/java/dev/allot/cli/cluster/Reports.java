@@ -123,7 +123,7 @@ public final class Reports {
     addSection(
         lines,
         claimant == null
-            ? "Evicted at %s (%s):".formatted(Words.time(preemption.at()), result(preemption))
+            ? "Preempted at %s (%s):".formatted(Words.time(preemption.at()), result(preemption))
             : "Preempted at %s for task %d of job %s in %s (%s):"
                 .formatted(
                     Words.time(preemption.at()),

@@ -70,7 +70,8 @@ class WalkthroughIT {
 
     assertThat(follow(List.of((FencedCodeBlock) node)))
         .contains("Web page", Files.readString(Path.of("/proc/sys/kernel/hostname")))
-        .containsSubsequence("In the way:", "2 (sleep)", "checks passed");
+        .containsSubsequence(
+            "In the way:", "2 (sleep)", "guarantee", "job 2 cancel", "checks passed");
   }
 
   /** Runs the shell blocks, checks each text block against the one before, and returns it all. */
