@@ -79,6 +79,9 @@ public enum Libc {
   public static final int O_NOCTTY = 0x100;
   public static final int O_APPEND = 0x400;
   public static final int O_NONBLOCK = 0x800;
+  public static final int O_PATH = 0x200000;
+  public static final int AT_FDCWD = -100;
+  public static final int AT_EACCESS = 0x200;
   public static final int F_SETFL = 4;
   public static final int ENOENT = 2;
   public static final int EINTR = 4;

@@ -6,8 +6,6 @@ import java.util.List;
 
 /** Finds a command's program as a shell would, with the calling thread's effective rights. */
 public final class Program {
-  private static final int AT_FDCWD = -100;
-  private static final int AT_EACCESS = 0x200;
   private static final int X_OK = 1;
 
   private Program() {}
@@ -71,7 +69,7 @@ public final class Program {
 
   private static int access(String path) {
     try (Arena arena = Arena.ofConfined()) {
-      return Libc.FACCESSAT.call(AT_FDCWD, Libc.text(arena, path), X_OK, AT_EACCESS);
+      return Libc.FACCESSAT.call(Libc.AT_FDCWD, Libc.text(arena, path), X_OK, Libc.AT_EACCESS);
     }
   }
 }

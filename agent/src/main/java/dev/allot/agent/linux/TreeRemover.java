@@ -14,7 +14,6 @@ import java.util.UUID;
  */
 public final class TreeRemover {
   private static final int SYS_OPENAT2 = 437;
-  private static final int O_PATH = 0x200000;
   private static final int RESOLVE_NO_XDEV_NO_SYMLINKS = 0x01 | 0x04;
   private static final int AT_REMOVEDIR = 0x200;
   private static final int OWNER_ONLY = 0b111_000_000;
@@ -32,7 +31,7 @@ public final class TreeRemover {
   /** Returns whether all of it is gone; mounts and the directories that lead to them stay. */
   public static boolean remove(Path parent, String name) {
     try (Arena arena = Arena.ofConfined()) {
-      int directory = Libc.OPEN.call(Libc.text(arena, parent.toString()), O_PATH);
+      int directory = Libc.OPEN.call(Libc.text(arena, parent.toString()), Libc.O_PATH);
       if (directory < 0) {
         return false;
       }
@@ -53,7 +52,8 @@ public final class TreeRemover {
       return unlinked == 0 || unlinked == -Libc.ENOENT;
     }
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment how = arena.allocateFrom(JAVA_LONG, O_PATH, 0, RESOLVE_NO_XDEV_NO_SYMLINKS);
+      MemorySegment how =
+          arena.allocateFrom(JAVA_LONG, Libc.O_PATH, 0, RESOLVE_NO_XDEV_NO_SYMLINKS);
       int handle = Libc.SYSCALL.call(SYS_OPENAT2, parent, name, how.address(), how.byteSize());
       if (handle >= 0) {
         Libc.CHMOD.call(Libc.text(arena, "/proc/self/fd/" + handle), OWNER_ONLY);

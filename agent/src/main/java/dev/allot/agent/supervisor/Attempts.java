@@ -2,6 +2,7 @@ package dev.allot.agent.supervisor;
 
 import dev.allot.agent.linux.Account;
 import dev.allot.agent.linux.DirectoryWatcher;
+import dev.allot.agent.linux.EmptyDirectories;
 import dev.allot.agent.linux.EventLoop;
 import dev.allot.agent.linux.PrivateMount;
 import dev.allot.agent.linux.ProcessInfo;
@@ -42,6 +43,7 @@ final class Attempts implements Convergence.Runner {
   private final Terminals terminals;
   private final Containers containers;
   private final Checkups checkups;
+  private final EmptyDirectories emptyDirectories = new EmptyDirectories();
   private final String boot = ProcessInfo.bootId();
 
   /** Of those that were launched and have not ended. */
@@ -293,7 +295,7 @@ final class Attempts implements Convergence.Runner {
     }
     Workspace workspace = Objects.requireNonNullElse(workspaces.remove(attempt), data.workspace());
     File scratch = workspace.scratch(attempt).toFile();
-    if (!scratch.delete()) {
+    if (!emptyDirectories.remove(scratch.toPath())) {
       scratch.setLastModified(endedAt);
     }
   }

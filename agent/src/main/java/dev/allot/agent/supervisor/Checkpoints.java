@@ -2,8 +2,10 @@ package dev.allot.agent.supervisor;
 
 import dev.allot.agent.linux.DirectoryWatcher;
 import dev.allot.agent.linux.EventLoop;
+import dev.allot.agent.linux.Libc;
 import dev.allot.core.job.AttemptId;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -18,6 +20,7 @@ import java.util.function.Consumer;
  */
 final class Checkpoints {
   private static final long QUIET_MILLIS = 1000;
+  private static final int AT_SYMLINK_NOFOLLOW = 0x100;
 
   private final DataDirectory data;
   private final EventLoop loop;
@@ -68,12 +71,21 @@ final class Checkpoints {
   /** Unlike the modification time, a task cannot set this one, nor copy it from an old file. */
   private static long changeTime(Path file) {
     try {
-      return Files.exists(file, LinkOption.NOFOLLOW_LINKS)
+      return exists(file)
           ? ((FileTime) Files.getAttribute(file, "unix:ctime", LinkOption.NOFOLLOW_LINKS))
               .toMillis()
           : 0;
     } catch (IOException deleted) {
       return 0;
+    }
+  }
+
+  /** Most tasks make none, and the JDK throws and catches an exception to find that out. */
+  private static boolean exists(Path file) {
+    try (Arena arena = Arena.ofConfined()) {
+      long path = Libc.text(arena, file.toString());
+      return Libc.FACCESSAT.call(Libc.AT_FDCWD, path, 0, Libc.AT_EACCESS | AT_SYMLINK_NOFOLLOW)
+          == 0;
     }
   }
 
