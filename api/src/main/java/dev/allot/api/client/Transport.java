@@ -5,6 +5,7 @@ import dev.allot.api.tls.Trust;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
@@ -38,6 +39,15 @@ final class Transport {
 
   Transport(String token) {
     this.token = token;
+  }
+
+  /** Connects to nothing. The JDK opens every jar to look for a handler of the first URL. */
+  static void warmUp() {
+    try {
+      var _ = URI.create("http://127.0.0.1").toURL().openConnection(Proxy.NO_PROXY);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   boolean isFor(Endpoint endpoint) {

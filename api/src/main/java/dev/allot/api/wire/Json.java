@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Locale;
 
@@ -30,7 +31,12 @@ public final class Json {
 
   /** Loads most of what reading any reply needs. */
   public static void warmUp() {
-    MAPPER.readerFor(JobStatus.class);
+    try {
+      MAPPER.readValue("null".getBytes(UTF_8), JobStatus.class);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    MAPPER.readerFor(QueueList.class);
   }
 
   /** One line, with no line end. */
