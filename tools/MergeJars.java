@@ -64,6 +64,19 @@ final class MergeJars {
         "allot.jar",
         "Implementation-Version: " + version + "\nClass-Path: " + LIBRARIES + "\n");
     merge(jars.stream().filter(jar -> !isOwn(jar)).toList(), LIBRARIES, "");
+    unpackSqlite();
+  }
+
+  /** Lets the driver load its native code where it lies. On other systems it uses the jar's. */
+  private static void unpackSqlite() throws IOException {
+    try (ZipFile jar = new ZipFile(LIBRARIES)) {
+      for (String processor : List.of("x86_64", "aarch64")) {
+        ZipEntry code = jar.getEntry("org/sqlite/native/Linux/" + processor + "/libsqlitejdbc.so");
+        Files.copy(
+            jar.getInputStream(code),
+            Path.of(LIBRARIES).resolveSibling("sqlite-" + processor + ".so"));
+      }
+    }
   }
 
   private static boolean isOwn(File jar) {

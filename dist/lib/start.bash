@@ -62,11 +62,20 @@ allot_choose_options() {
     -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+ExitOnOutOfMemoryError
     -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching
     -Dpicocli.disable.closures=true '-Dpicocli.converters.excludes=java.sql.*,java.time.*')
+  # Allot speaks only English, and libraries' date formats would have the JDK list every locale.
+  allot_options+=(-Djava.locale.providers=FALLBACK)
+  # The driver would otherwise copy its native code to /tmp at each start, and compare the copy.
+  [[ $OSTYPE == linux-gnu ]] && allot_options+=("-Dorg.sqlite.lib.path=$allot_home/lib/libraries"
+    "-Dorg.sqlite.lib.name=sqlite-$HOSTTYPE.so")
   case $1 in
     up | demo | agent)
       # Compiling ahead by the training's profiles costs time and memory before the first job.
       allot_cache=server.aot
       allot_options+=(-XX:+UseSerialGC -Xms24m -XX:TrimNativeHeapInterval=5000 -XX:-AOTReplayTraining)
+      # These share the processors with tasks, and their time is spread thinly over much code, which
+      # deep inlining makes far dearer to compile and hardly faster.
+      allot_options+=(-XX:MaxInlineLevel=4 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500
+        -XX:TypeProfileLevel=0 -XX:LoopOptsCount=5 -XX:-DoEscapeAnalysis)
       ;;
     server)
       allot_cache=server.aot
@@ -94,6 +103,7 @@ allot_start() {
   allot_choose_options "${1-}"
   # Naming a cache that is not there would turn off the JVM's own as well.
   [[ -r $allot_caches/$allot_cache ]] && allot_options+=("-XX:AOTCache=$allot_caches/$allot_cache")
+  allot_options+=("-Dallot.supervisor.cache=$allot_caches/supervisor.aot")
   allot_extra=()
   [[ ${ALLOT_JAVA_OPTS-} ]] && read -r -a allot_extra <<<"$ALLOT_JAVA_OPTS"
 

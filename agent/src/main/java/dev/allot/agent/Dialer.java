@@ -16,7 +16,6 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -64,15 +63,9 @@ final class Dialer implements AutoCloseable {
   }
 
   static HttpClient plainClient() {
-    try {
-      // A blank context, since the default one takes 150 ms to read certificates.
-      return builder()
-          .sslContext(SSLContext.getInstance("TLS"))
-          .sslParameters(new SSLParameters())
-          .build();
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has TLS", e);
-    }
+    // A client must have a context, and even an empty one of the JDK's is slow to make.
+    SSLContext none = new SSLContext(null, null, "none") {};
+    return builder().sslContext(none).sslParameters(new SSLParameters()).build();
   }
 
   /** The one that is dialled now. */

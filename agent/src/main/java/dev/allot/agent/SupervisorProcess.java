@@ -4,23 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.allot.agent.supervisor.DataDirectory;
 import dev.allot.agent.supervisor.Supervisor;
-import dev.allot.api.isolation.Usage;
-import dev.allot.core.job.AttemptId;
 import java.io.BufferedReader;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 
 /**
  * Starts supervisors. Each runs from a copy of its classes in the data directory, so that a rebuild
@@ -39,36 +32,23 @@ final class SupervisorProcess {
           "-Xrs",
           "-Xlog:disable",
           "-XX:+DisplayVMOutputToStderr",
+          // Cached adapters are machine code for the recording processor.
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-AOTAdapterCaching",
           "--enable-native-access=ALL-UNNAMED");
+
+  /** Names the installation's ahead-of-time cache for supervisors, which need not exist. */
+  private static final String CACHE_PROPERTY = "allot.supervisor.cache";
+
+  /** The JVM takes a cache only for a jar of the size and the time that it was recorded with. */
+  private static final FileTime JAR_TIME = FileTime.from(Instant.parse("2000-01-01T00:00:00Z"));
 
   private final DataDirectory data;
   private final byte[] jar;
 
   SupervisorProcess(DataDirectory data) throws IOException {
     this.data = data;
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
-      zip.setLevel(0);
-      copy(
-          Supervisor.class,
-          zip,
-          "dev/allot/agent/supervisor",
-          "dev/allot/agent/linux",
-          "dev/allot/agent/cgroup");
-      copy(
-          Usage.class,
-          zip,
-          "dev/allot/api/isolation",
-          "dev/allot/api/service",
-          "dev/allot/api/terminal");
-      copy(
-          AttemptId.class,
-          zip,
-          "dev/allot/core/job",
-          "dev/allot/core/lending",
-          "dev/allot/core/resource");
-    }
-    jar = bytes.toByteArray();
+    jar = SupervisorJar.pack();
   }
 
   /** Returns when the new supervisor listens, or has left the directory to another one. */
@@ -81,6 +61,7 @@ final class SupervisorProcess {
             .redirectInput(new File("/dev/null"))
             .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
     builder.command().addAll(JVM_OPTIONS);
+    builder.command().addAll(cacheOptions());
     builder.command().addAll(List.of("-cp", DataDirectory.JAR, Supervisor.class.getName()));
     builder.environment().clear();
     builder.environment().put("LC_ALL", "C.UTF-8");
@@ -94,39 +75,29 @@ final class SupervisorProcess {
     }
   }
 
+  private static List<String> cacheOptions() {
+    String cache = System.getProperty(CACHE_PROPERTY);
+    if (cache == null) {
+      return List.of();
+    } else if (Boolean.getBoolean(Supervisor.RECORDING)) {
+      return List.of("-XX:AOTCacheOutput=" + cache, "-D" + Supervisor.RECORDING + "=true");
+    }
+    // Naming a cache that is not there would turn off the JVM's own as well.
+    return Files.isReadable(Path.of(cache))
+        ? List.of("-XX:AOTCache=" + cache, "-XX:-AOTReplayTraining")
+        : List.of();
+  }
+
   /** Writes only what differs, so that a full disk does not keep an agent from restarting. */
   private void install() throws IOException {
     Path installed = data.root().resolve(DataDirectory.JAR);
     if (!Files.exists(installed) || !Arrays.equals(Files.readAllBytes(installed), jar)) {
       Path next = data.root().resolve(DataDirectory.JAR + "." + System.nanoTime());
       try {
-        Files.move(Files.write(next, jar), installed, StandardCopyOption.ATOMIC_MOVE);
+        Files.setLastModifiedTime(Files.write(next, jar), JAR_TIME);
+        Files.move(next, installed, StandardCopyOption.ATOMIC_MOVE);
       } finally {
         Files.deleteIfExists(next);
-      }
-    }
-  }
-
-  private static void copy(Class<?> neighbour, ZipOutputStream zip, String... packages)
-      throws IOException {
-    Path source;
-    try {
-      source = Path.of(neighbour.getProtectionDomain().getCodeSource().getLocation().toURI());
-    } catch (URISyntaxException e) {
-      throw new IOException("cannot find the supervisor's classes", e);
-    }
-    try (FileSystem archive =
-        Files.isDirectory(source) ? null : FileSystems.newFileSystem(source)) {
-      for (String folder : packages) {
-        Path directory = archive == null ? source.resolve(folder) : archive.getPath(folder);
-        try (Stream<Path> files = Files.list(directory)) {
-          for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-            ZipEntry entry = new ZipEntry(folder + "/" + file.getFileName());
-            entry.setTime(0);
-            zip.putNextEntry(entry);
-            Files.copy(file, zip);
-          }
-        }
       }
     }
   }

@@ -1,11 +1,16 @@
 package dev.allot.cli;
 
+import dev.allot.agent.supervisor.DataDirectory;
 import dev.allot.api.client.Endpoint;
 import dev.allot.cli.connect.Connection;
+import dev.allot.cli.serve.LocalCluster;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URLConnection;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 
@@ -35,7 +40,10 @@ public final class Training {
 
   private Training() {}
 
-  /** Takes the process id of that {@code up}, and stops it so that both caches are made at once. */
+  /**
+   * Takes the process id and the data directory of that {@code up}, and stops it so that the caches
+   * are made side by side.
+   */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     ProcessHandle server = ProcessHandle.of(Long.parseLong(arguments[0])).orElseThrow();
     while (server.isAlive() && Allot.execute("nodes") != 0) {
@@ -44,7 +52,16 @@ public final class Training {
     COMMANDS.forEach(command -> Allot.execute(command.split(" ", -1)));
     scrapeMetrics();
     server.destroy();
+    awaitSupervisor(Path.of(arguments[1]));
     System.exit(0);
+  }
+
+  /** It makes its cache as it exits, and is no child of the script that waits for the others. */
+  private static void awaitSupervisor(Path data) throws IOException {
+    Path lock = new DataDirectory(LocalCluster.agentData(data)).lock();
+    try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.WRITE)) {
+      channel.lock();
+    }
   }
 
   private static void scrapeMetrics() throws IOException {

@@ -49,6 +49,11 @@ public record DataDirectory(Path root) {
     return attempt.job() + "." + attempt.task() + "." + attempt.attempt();
   }
 
+  /** A supervisor keeps it locked for as long as it lives. */
+  public Path lock() {
+    return root.resolve("supervisor.lock");
+  }
+
   public Path journal() {
     return root.resolve("journal");
   }

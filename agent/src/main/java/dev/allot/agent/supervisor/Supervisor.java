@@ -21,6 +21,9 @@ public final class Supervisor {
   /** Another supervisor holds the directory; it may be starting, running or about to exit. */
   public static final String BUSY = "busy";
 
+  /** A property that is true while an ahead-of-time cache is being recorded. */
+  public static final String RECORDING = "allot.supervisor.recording";
+
   private static final long FIRST_AGENT_MILLIS = 10_000;
   private static final long RETRY_MILLIS = 500;
 
@@ -51,8 +54,7 @@ public final class Supervisor {
 
   public static void main(String[] args) {
     DataDirectory data = new DataDirectory(Path.of("").toAbsolutePath());
-    try (FileChannel lock =
-        FileChannel.open(data.root().resolve("supervisor.lock"), CREATE, WRITE)) {
+    try (FileChannel lock = FileChannel.open(data.lock(), CREATE, WRITE)) {
       if (lock.tryLock() == null) {
         System.out.println(BUSY);
         return;
@@ -61,6 +63,9 @@ public final class Supervisor {
       Supervisor supervisor = new Supervisor(data);
       System.out.println(READY);
       supervisor.run();
+      if (Boolean.getBoolean(RECORDING)) {
+        System.exit(0);
+      }
       // An orderly JVM exit would wait 300 ms for the thread that is blocked in waitid.
       Libc._EXIT.call(0);
     } catch (IOException | UnsatisfiedLinkError e) {
