@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
 import java.util.TreeSet;
 
 /** Runs actions, on one thread, when descriptors are ready or timers are due. */
@@ -29,6 +31,7 @@ public final class EventLoop {
   private final MemorySegment ready = Arena.global().allocate(EVENT_BYTES * MOST_EVENTS, 8);
   private final Map<Integer, Runnable> watchers = new HashMap<>();
   private final TreeSet<Timer> timers = new TreeSet<>();
+  private final Queue<Runnable> postponed = new ArrayDeque<>();
   private final long origin = System.nanoTime();
   private long timersMade;
 
@@ -61,8 +64,19 @@ public final class EventLoop {
     return timer;
   }
 
-  /** Waits until there is something to do, and does it. */
+  /** Runs an action after all that the caller of {@link #turn} does about the present turn. */
+  public void nextTurn(Runnable action) {
+    postponed.add(action);
+  }
+
+  /** Waits until there is something to do, and does it. A postponed action is something. */
   public void turn() throws IOException {
+    if (!postponed.isEmpty()) {
+      while (!postponed.isEmpty()) {
+        postponed.remove().run();
+      }
+      return;
+    }
     int timeout = timers.isEmpty() ? -1 : Math.clamp(timers.first().left(), 0, Integer.MAX_VALUE);
     int count = Libc.EPOLL_WAIT.require(epoll, ready.address(), MOST_EVENTS, timeout);
     for (int i = 0; i < count; i++) {

@@ -7,17 +7,29 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringTokenizer;
 
 /** The small text files of /proc and of cgroups, any of which may vanish or be forbidden. */
 public final class KernelFile {
+  private static final int FIRST_BYTES = 4096;
+
   private KernelFile() {}
 
   /** Empty if it cannot be read. */
   public static String read(String file) {
     try (InputStream in = new FileInputStream(file)) {
-      return new String(in.readAllBytes(), ISO_8859_1);
+      // readAllBytes would ask for a size, which these files lack, and take 16 KiB for each.
+      byte[] bytes = new byte[FIRST_BYTES];
+      int length = 0;
+      for (int count; (count = in.read(bytes, length, bytes.length - length)) > 0; ) {
+        length += count;
+        if (length == bytes.length) {
+          bytes = Arrays.copyOf(bytes, 2 * length);
+        }
+      }
+      return new String(bytes, 0, length, ISO_8859_1);
     } catch (IOException goneOrAnotherUsers) {
       return "";
     }

@@ -129,6 +129,16 @@ final class Enclosures {
     }
   }
 
+  /**
+   * For one that is empty. It goes once the exit is reported, while the server refills the slot.
+   */
+  void closeSoon(@Nullable Cgroup cgroup) {
+    if (cgroup != null) {
+      doomed.add(cgroup.members());
+      loop.nextTurn(() -> close(cgroup));
+    }
+  }
+
   /** If a plain cgroup can be made, it was the job's own limits that the kernel refused. */
   private boolean canMakeCgroups() {
     try {

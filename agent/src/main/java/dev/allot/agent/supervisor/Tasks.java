@@ -245,7 +245,7 @@ final class Tasks {
         leaderless.remove(task);
         running.remove(task.attempt());
         onGone.accept(task);
-        enclosures.close(task.enclosure().cgroup());
+        enclosures.closeSoon(task.enclosure().cgroup());
       }
     }
     if (nextLook != null) {
