@@ -2,8 +2,8 @@ package dev.allot.cli;
 
 import dev.allot.api.client.ApiException;
 import dev.allot.api.client.UnreachableException;
+import dev.allot.api.client.WarmUp;
 import dev.allot.api.format.InputException;
-import dev.allot.api.wire.Json;
 import dev.allot.cli.terminal.Failure;
 import dev.allot.cli.terminal.Terminal;
 import java.io.IOException;
@@ -73,8 +73,8 @@ public final class Allot {
         yield 0;
       }
       default -> {
-        // Jackson takes about as long to get ready as the command line takes to parse.
-        Thread.ofPlatform().daemon().start(Json::warmUp);
+        // The client takes about as long to get ready as the command line takes to parse.
+        Thread.ofPlatform().daemon().start(new WarmUp());
         CommandLine command = new CommandLine(Commands.create(name));
         command.setCommandName("allot " + name);
         yield configure(command).execute(rest.toArray(String[]::new));
