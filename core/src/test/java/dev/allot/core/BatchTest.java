@@ -11,7 +11,11 @@ import dev.allot.core.job.JobSpec;
 import dev.allot.core.job.JobState;
 import dev.allot.core.job.TaskCounts;
 import dev.allot.core.job.TaskRange;
+import dev.allot.core.quota.PreemptionSpec;
+import dev.allot.core.quota.QueueConfig;
+import dev.allot.core.quota.QueueSpec;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -102,6 +106,20 @@ class BatchTest {
         .containsExactly(array);
     assertThatThrownBy(() -> scheduler.setPriority(0, other, 2))
         .hasMessageContaining("no waiting task");
+  }
+
+  @Test
+  void aFewSecondsOfPastUseCountUnderALongHalfLife() {
+    QueueSpec top =
+        new QueueSpec(Map.of(), Map.of(), 1, null, 7 * Millis.DAY, null, PreemptionSpec.INHERIT);
+    scheduler.configure(
+        0, new QueueConfig(top, Map.of("a", QueueSpec.PLAIN, "b", QueueSpec.PLAIN)), false);
+    long used = cluster.submit(job("a", 4).count(2));
+    long unused = cluster.submit(job("b", 4));
+
+    cluster.at(5).exit(used, 0, 0);
+
+    assertThat(scheduler.attemptsOf(unused)).hasSize(1);
   }
 
   private static JobSpec.Builder after(long job, Dependency.On on) {

@@ -24,7 +24,14 @@ public final class UsageHistory {
 
   public double dominantShare(Amounts capacity, long now) {
     double kept = partKept(now);
-    return capacity.dominantShareOf(d -> Math.round(averageOf(d, kept)));
+    double share = 0;
+    for (int d = 0; d < capacity.size(); d++) {
+      share =
+          capacity.get(d) == 0
+              ? share
+              : Math.max(share, averageOf(d, kept) / (double) capacity.get(d));
+    }
+    return share;
   }
 
   /** Must come before each change to what the queue has launched. */
