@@ -1,6 +1,5 @@
 package dev.allot.agent.supervisor;
 
-
 import dev.allot.agent.linux.Buffer;
 import dev.allot.agent.linux.EventLoop;
 import dev.allot.agent.linux.Libc;

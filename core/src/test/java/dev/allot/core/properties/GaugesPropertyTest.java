@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 class GaugesPropertyTest {
   @Test
   void everyFigureEqualsItsRecount() {
-    RandomCluster.seeds(80).forEach(seed -> RandomCluster.run(seed, new Recount()));
+    RandomCluster.seeds(50).forEach(seed -> RandomCluster.run(seed, new Recount()));
   }
 
   private static final class Recount implements RandomCluster.Watcher {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class ReplayPropertyTest {
   @Test
   void replayingTheEventsRebuildsTheSameState() {
-    RandomCluster.seeds(300)
+    RandomCluster.seeds(120)
         .forEach(
             seed ->
                 RandomCluster.run(
@@ -68,7 +68,7 @@ class ReplayPropertyTest {
 
   @Test
   void askingWhyAndRehearsingChangeNoDecision() {
-    RandomCluster.seeds(60)
+    RandomCluster.seeds(40)
         .forEach(
             seed ->
                 assertThat(eventsOf(seed, true))

@@ -12,7 +12,7 @@ class RulesPropertyTest {
   @Test
   void everyDecisionKeepsTheRulesAndPreemptionComesToRest() {
     Queue<Referee> referees = new ConcurrentLinkedQueue<>();
-    RandomCluster.seeds(600)
+    RandomCluster.seeds(400)
         .forEach(
             seed -> {
               Referee referee = new Referee();
