@@ -72,9 +72,8 @@ final class MergeJars {
     try (ZipFile jar = new ZipFile(LIBRARIES)) {
       for (String processor : List.of("x86_64", "aarch64")) {
         ZipEntry code = jar.getEntry("org/sqlite/native/Linux/" + processor + "/libsqlitejdbc.so");
-        Files.copy(
-            jar.getInputStream(code),
-            Path.of(LIBRARIES).resolveSibling("sqlite-" + processor + ".so"));
+        Path directory = Files.createDirectories(Path.of("native", processor));
+        Files.copy(jar.getInputStream(code), directory.resolve("libsqlitejdbc.so"));
       }
     }
   }

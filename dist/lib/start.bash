@@ -65,8 +65,7 @@ allot_choose_options() {
   # Allot speaks only English, and libraries' date formats would have the JDK list every locale.
   allot_options+=(-Djava.locale.providers=FALLBACK)
   # The driver would otherwise copy its native code to /tmp at each start, and compare the copy.
-  [[ $OSTYPE == linux-gnu ]] && allot_options+=("-Dorg.sqlite.lib.path=$allot_home/lib/libraries"
-    "-Dorg.sqlite.lib.name=sqlite-$HOSTTYPE.so")
+  [[ $OSTYPE == linux-gnu ]] && allot_options+=("-Dorg.sqlite.lib.path=$allot_home/lib/native/$HOSTTYPE")
   case $1 in
     up | demo | agent)
       # Compiling ahead by the training's profiles costs time and memory before the first job.
