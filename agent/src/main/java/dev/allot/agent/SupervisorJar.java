@@ -1,12 +1,17 @@
 package dev.allot.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.allot.agent.supervisor.Supervisor;
 import dev.allot.api.isolation.Usage;
 import dev.allot.core.job.AttemptId;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
@@ -63,7 +68,7 @@ final class SupervisorJar {
     Set<Path> sources = new HashSet<>();
     for (Class<?> type : List.of(Supervisor.class, Usage.class, AttemptId.class)) {
       try {
-        sources.add(Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()));
+        sources.add(sourceOf(type));
       } catch (URISyntaxException e) {
         throw new IOException("cannot find the supervisor's classes", e);
       }
@@ -77,6 +82,17 @@ final class SupervisorJar {
       }
     }
     return classes;
+  }
+
+  /** A cached class's code source is where the cache was recorded, or null if that is gone. */
+  private static Path sourceOf(Class<?> type) throws IOException, URISyntaxException {
+    String name = type.getName().replace('.', '/') + ".class";
+    URL file = requireNonNull(type.getResource("/" + name));
+    if (file.openConnection() instanceof JarURLConnection inJar) {
+      return Path.of(inJar.getJarFileURL().toURI());
+    }
+    String text = file.toString();
+    return Path.of(new URI(text.substring(0, text.length() - name.length())));
   }
 
   private static void readDirectory(Path root, Map<String, byte[]> classes) throws IOException {
