@@ -137,7 +137,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- These tests mostly wait for processes, and each has directories and ports of its own. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
+          <!-- So that ClusterIT, the longest, starts early. -->
+          <runOrder>alphabetical</runOrder>
         </configuration>
         <executions>
           <execution>

@@ -43,7 +43,7 @@ class WebIT {
     box.write("run.yaml", scenario);
 
     box.allot("sim", "run.yaml", "--html", "run.html").exits(0);
-    box.allot("sim", "run.yaml", "--html", "run.yaml").exits(2).says("the scenario itself");
+    box.allot("sim", "run.yaml", "--html", "run.yaml").exits(2).says("read by this run");
     box.allot("sim", "run.yaml", "--html", "out", "--events", "./out").exits(2).says("both name");
 
     assertThat(box.file("run.html")).content().startsWith("<!doctype html>").contains("Two cores.");

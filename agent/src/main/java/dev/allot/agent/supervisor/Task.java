@@ -303,8 +303,9 @@ final class Task {
 
   private void kill() {
     killed = true;
-    enclosure.kill();
+    // The process group goes first, as one: a shell that saw its child die would run on.
     signal(Libc.SIGKILL);
+    enclosure.kill();
     killTimer = loop.after(KILL_AGAIN_MILLIS, this::kill);
   }
 

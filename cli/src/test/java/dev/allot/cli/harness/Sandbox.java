@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,6 +37,8 @@ public final class Sandbox implements AutoCloseable {
   private static final Duration BUILD_PATIENCE = Duration.ofMinutes(15);
   private static final Pattern URL = Pattern.compile("up at (https?://\\S+)");
 
+  private static final AtomicBoolean BUILT = new AtomicBoolean();
+
   private final Path root;
   private final List<Process> started = new ArrayList<>();
   private final Map<String, String> exported = new HashMap<>();
@@ -47,7 +50,10 @@ public final class Sandbox implements AutoCloseable {
       Files.createDirectory(root.resolve(directory));
     }
     // Builds if need be, so that no later command has to.
-    allot("--version").exits(0, BUILD_PATIENCE);
+    if (!BUILT.get()) {
+      allot("--version").exits(0, BUILD_PATIENCE);
+      BUILT.set(true);
+    }
   }
 
   public static ConditionFactory await() {
@@ -201,7 +207,8 @@ public final class Sandbox implements AutoCloseable {
         .removeIf(name -> name.startsWith("ALLOT_") || name.equals("JAVA_TOOL_OPTIONS"));
     environment.put("JAVA25_HOME", System.getProperty("java.home"));
     environment.put("XDG_STATE_HOME", root.resolve("state").toString());
-    environment.put("ALLOT_JAVA_OPTS", "-Djava.io.tmpdir=" + tmp());
+    // Each process lives for seconds, too short for the optimising compiler to pay off.
+    environment.put("ALLOT_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + tmp());
     environment.putAll(exported);
     environment.putAll(variables);
     started.add(builder.start());

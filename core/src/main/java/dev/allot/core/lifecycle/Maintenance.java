@@ -89,7 +89,7 @@ public final class Maintenance {
       throw new Refusal(
           Refusal.Kind.CONFLICT, List.of(), "job %d has no running task to preempt".formatted(id));
     }
-    evict(victims, Reason.OPERATOR, cause);
+    evict(victims, cluster.plans().nextId(), Reason.OPERATOR, cause);
     return victims.size();
   }
 
@@ -117,12 +117,14 @@ public final class Maintenance {
   }
 
   private void drain(String name, long deadline, String cause) {
+    long plan = cluster.plans().nextId();
     boolean isDue = deadline <= cluster.now();
     nextDeadline = isDue ? nextDeadline : Math.min(nextDeadline, deadline);
     for (Attempt attempt : cluster.attemptsOn(name)) {
       if (attempt.stop() == null && (isDue || maySpare(attempt))) {
         evict(
             attempt.task().attempts().stream().filter(each -> each.stop() == null).toList(),
+            plan,
             Reason.DRAIN,
             cause);
       }
@@ -135,9 +137,8 @@ public final class Maintenance {
     return job.isService() && (!attempt.isHealthy() || job.available() > job.minAvailable());
   }
 
-  private void evict(List<Attempt> victims, Reason reason, String cause) {
+  private void evict(List<Attempt> victims, long plan, Reason reason, String cause) {
     long now = cluster.now();
-    long plan = cluster.plans().nextId();
     for (Attempt victim : victims) {
       journal.record(
           new Event.Evicted(
