@@ -158,6 +158,11 @@ public final class Client {
     return get("/nodes", NodeList.class);
   }
 
+  /** Without each node's use by queue, which on a large cluster is most of the answer. */
+  public NodeList nodeTotals() {
+    return get("/nodes?by_queue=false", NodeList.class);
+  }
+
   public VolumeStatus createVolume(VolumeFile volume) {
     return send("POST", "/volumes", volume.toTree(), VolumeStatus.class);
   }

@@ -1,5 +1,6 @@
 package dev.allot.cli.cluster;
 
+import dev.allot.api.client.Client;
 import dev.allot.api.isolation.Isolation;
 import dev.allot.api.wire.NodeStatus;
 import dev.allot.cli.connect.Connection;
@@ -22,7 +23,8 @@ public final class NodesCommand implements Runnable {
 
   @Override
   public void run() {
-    Terminal.show(json, Connection.open().nodes().nodes(), NodesCommand::table);
+    Client client = Connection.open();
+    Terminal.show(json, (json ? client.nodes() : client.nodeTotals()).nodes(), NodesCommand::table);
   }
 
   private static List<String> table(List<NodeStatus> nodes) {

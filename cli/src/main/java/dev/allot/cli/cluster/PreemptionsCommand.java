@@ -74,8 +74,7 @@ public final class PreemptionsCommand implements Runnable {
 
   public static Table table(List<Preemption> preemptions) {
     Table table =
-        new Table(
-            "TIME", "VICTIM", "TASK", "QUEUE", "FOR", "IN", "REASON", "CLAIMANT", "LOST WORK");
+        new Table("TIME", "VICTIM", "TASK", "QUEUE", "FOR", "IN", "REASON", "RESULT", "LOST WORK");
     for (Preemption preemption : preemptions) {
       Preemption.Claimant claimant = preemption.claimant();
       for (Preemption.Victim victim : Reports.victims(preemption)) {

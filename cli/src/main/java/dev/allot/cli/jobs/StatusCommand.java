@@ -58,7 +58,7 @@ public final class StatusCommand implements Runnable {
   public void run() {
     Client client = Connection.open();
     if (id == null) {
-      Terminal.show(json, client.queues(), queues -> cluster(queues, client.nodes()));
+      Terminal.show(json, client.queues(), queues -> cluster(queues, client.nodeTotals()));
       return;
     }
     Query filter =

@@ -45,6 +45,6 @@ public final class Conditions {
         cluster.queues().withDedicatedNodes().stream()
             .filter(queue -> requireNonNull(queue.dedicatedNodes()).unmetBy(labels) == null)
             .toList();
-    cluster.poolsOf(name).forEach(node -> node.owners = owners);
+    cluster.poolsOf(name).forEach(node -> node.owners = owners.isEmpty() ? List.of() : owners);
   }
 }

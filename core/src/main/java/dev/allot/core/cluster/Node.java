@@ -27,6 +27,8 @@ public final class Node {
   final List<Plan> holds = new ArrayList<>();
 
   NodeSpec spec;
+  // Copied from the spec, which a scan of all nodes would otherwise have to fetch.
+  @Nullable String onlyUser;
   NodeCondition condition = NodeCondition.NORMAL;
   List<Queue> owners = List.of();
   Amounts capacity = new Amounts();
@@ -71,6 +73,10 @@ public final class Node {
 
   public boolean isReachable() {
     return reachable;
+  }
+
+  public @Nullable String onlyUser() {
+    return onlyUser;
   }
 
   public NodeCondition condition() {

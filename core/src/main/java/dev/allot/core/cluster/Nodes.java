@@ -149,6 +149,7 @@ public final class Nodes {
     }
     countSpreads(node, -1);
     node.spec = spec;
+    node.onlyUser = spec.onlyUser();
     countSpreads(node, 1);
     node.capacity = pool == Pool.LENT ? new Amounts() : dimensions.amounts(spec.resources());
     capacity.add(node.capacity, 1);

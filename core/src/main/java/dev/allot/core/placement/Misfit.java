@@ -63,7 +63,7 @@ public enum Misfit {
   }
 
   private static boolean runsJobsOf(String user, Node node) {
-    return node.spec().onlyUser() == null || user.equals(node.spec().onlyUser());
+    return node.onlyUser() == null || user.equals(node.onlyUser());
   }
 
   /** Whether only other tasks stand in the way, if anything does. */
@@ -84,6 +84,9 @@ public enum Misfit {
 
   /** The first label that the job needs and the node lacks, or has with another value. */
   public static @Nullable String unmetLabel(Job job, Node node) {
+    if (job.spec().same() == null && job.spec().constraints().byLabel().isEmpty()) {
+      return null;
+    }
     Map<String, String> labels = node.spec().labels();
     String unmet = job.spec().constraints().unmetBy(labels);
     String same = job.spec().same();

@@ -48,6 +48,17 @@ public final class ClaimRules {
     return afterWaiting(job, job.submittedAt(), Coverage.Uses.PRESENT, now);
   }
 
+  /** False if no job in the leaf has grounds, however long it has waited. */
+  boolean mayHaveGrounds(Queue leaf, long now) {
+    boolean may =
+        leaf.ranks().size() > 1
+            || leaf.ranks().keySet().stream().anyMatch(rank -> rank.tier() == Tier.PRODUCTION);
+    for (Queue level : leaf.lineage()) {
+      may = may || level.guarantee().size() > 0 || starvation.fairClaimFrom(level, leaf) <= now;
+    }
+    return may;
+  }
+
   public static boolean isBudgetSpent(@Nullable Task task, boolean borrowing) {
     return task != null
         && (task.wins() >= MOST_WINS || (borrowing && task.borrowingWins() >= MOST_BORROWING_WINS));

@@ -16,6 +16,7 @@ import dev.allot.core.placement.Misfit;
 import dev.allot.core.quota.PreemptionSettings;
 import dev.allot.core.resource.Dimensions;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -111,7 +112,17 @@ public final class Preemptor {
     reviewedAt = now;
     retryAt = Millis.NEVER;
     workSinceReview = WORK_PER_LINE * lines.size();
+    BitSet judged = new BitSet();
+    BitSet hopeless = new BitSet();
     for (Line line : lines) {
+      Queue leaf = line.leaf();
+      if (!judged.get(leaf.index())) {
+        judged.set(leaf.index());
+        hopeless.set(leaf.index(), !rules.mayHaveGrounds(leaf, now));
+      }
+      if (line.wasSearched() && hopeless.get(leaf.index())) {
+        continue;
+      }
       Job first = line.first();
       retryAt = Math.min(retryAt, ClaimRules.nextTimeout(first, first.submittedAt(), now));
       if (!line.wasSearched() || rules.atBest(first, now).any()) {

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Lists the nodes, takes them out of service and back, and preempts jobs for operators. */
 public final class NodeRoutes {
@@ -48,7 +49,7 @@ public final class NodeRoutes {
   }
 
   public void addTo(Routes routes) {
-    routes.get(Audience.USERS, NODES, this::list);
+    routes.get(Audience.USERS, NODES, this::list, "by_queue");
     routes.get(Audience.USERS, NODE, this::show);
     routes.add(Audience.ADMINS, HandlerType.POST, NODE + "/cordon", this::cordon);
     routes.add(Audience.ADMINS, HandlerType.POST, NODE + "/drain", this::drain);
@@ -58,11 +59,18 @@ public final class NodeRoutes {
   }
 
   private void list(Call call) {
-    List<NodeStatus> nodes =
+    boolean byQueue = call.flag("by_queue", true);
+    List<Supplier<NodeStatus>> nodes =
         loop.read(
-            batch -> batch.scheduler().nodes().stream().map(it -> status(batch, it)).toList());
+            batch ->
+                (byQueue ? batch.scheduler().nodes() : batch.scheduler().nodeTotals())
+                    .stream().map(it -> look(batch, it)).toList());
     call.reply(
-        new NodeList(nodes.stream().sorted(Comparator.comparing(NodeStatus::name)).toList()));
+        new NodeList(
+            nodes.stream()
+                .map(Supplier::get)
+                .sorted(Comparator.comparing(NodeStatus::name))
+                .toList()));
   }
 
   private void show(Call call) {
@@ -160,9 +168,13 @@ public final class NodeRoutes {
   }
 
   private NodeStatus status(Batch batch, NodeView node) {
-    String name = node.spec().name();
-    return NodeStatus.of(
-        node, agents.isolation(name), agents.fleet().describe(node, batch.now()).orElse(null));
+    return look(batch, node).get();
+  }
+
+  /** Leaves the summing to whoever asks, who need not hold up the loop. */
+  private Supplier<NodeStatus> look(Batch batch, NodeView node) {
+    String note = agents.fleet().describe(node, batch.now()).orElse(null);
+    return () -> NodeStatus.of(node, agents.isolation(node.spec().name()), note);
   }
 
   /** A reason that was given before stays unless there is a new one. */

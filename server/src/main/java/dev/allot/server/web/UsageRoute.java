@@ -4,11 +4,13 @@ import dev.allot.api.format.InputException;
 import dev.allot.api.format.Value;
 import dev.allot.api.web.UsageSample;
 import dev.allot.core.Millis;
+import dev.allot.core.figures.Figures;
 import dev.allot.core.quota.QueueConfig;
 import dev.allot.core.resource.Resources;
 import dev.allot.server.http.Audience;
 import dev.allot.server.http.Call;
 import dev.allot.server.http.Routes;
+import dev.allot.server.loop.Batch;
 import dev.allot.server.loop.Loop;
 import dev.allot.server.loop.Stopped;
 import java.util.List;
@@ -25,7 +27,14 @@ public final class UsageRoute implements AutoCloseable {
   private static final int MOST_QUEUES = 16;
   private static final long DEFAULT_SPAN = 10 * Millis.MINUTE;
 
+  private static final int FEW_QUEUES = 100;
+  private static final long LONGEST_REST_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** On a large cluster, sampling holds the loop for at most one part in so many. */
+  private static final int REST_PER_WORK = 200;
+
   private final Loop loop;
+  private long nextNanos = System.nanoTime();
   private final RecentUsage usage = new RecentUsage();
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(
@@ -48,9 +57,19 @@ public final class UsageRoute implements AutoCloseable {
     thread.close();
   }
 
+  private Figures timedFigures(Batch batch) {
+    long start = System.nanoTime();
+    Figures figures = batch.scheduler().figures(batch.now());
+    long rest = Math.min(REST_PER_WORK * (System.nanoTime() - start), LONGEST_REST_NANOS);
+    nextNanos = start + (figures.queues().size() > FEW_QUEUES ? rest : 0);
+    return figures;
+  }
+
   private void sample() {
     try {
-      usage.add(loop.read(batch -> batch.scheduler().figures(batch.now())));
+      if (System.nanoTime() - nextNanos >= 0) {
+        usage.add(loop.read(this::timedFigures));
+      }
     } catch (Stopped e) {
       thread.shutdown();
     } catch (RuntimeException e) {
