@@ -90,6 +90,23 @@ class ArchivesIT {
   }
 
   @Test
+  void theBundledArchiveNeedsNothingOfThePlaceWhereItWasBuilt() throws IOException {
+    assumeTrue(
+        box.shell("unshare --mount true && echo yes; true").result().equals("yes"),
+        "hiding a directory needs root");
+    box.export("BUILT_IN", Sandbox.CHECKOUT.resolve("target").toString());
+
+    box.shell(
+"""
+exec unshare --mount sh -c 'mount -t tmpfs none "$BUILT_IN" &&
+  exec "$BUNDLED/bin/allot" up --port 0 --resources cpu=1 --isolation none'
+""")
+        .says("Token");
+
+    assertThat(allot("run -- echo alone").result()).isEqualTo("alone");
+  }
+
+  @Test
   void aTaskOutlivesAnUpgradeAndTheRemovalOfTheOldInstallation() throws Exception {
     box.shell("cp -al \"$BUNDLED\" old && ln -s old current").exits(0);
     Running old = up();

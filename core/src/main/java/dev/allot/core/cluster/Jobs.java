@@ -8,7 +8,6 @@ import dev.allot.core.job.Outcome;
 import dev.allot.core.job.Sequel;
 import dev.allot.core.job.TaskRange;
 import dev.allot.core.view.UserLoad;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -103,27 +102,13 @@ public final class Jobs {
     }
   }
 
-  /** The tasks that it has already are charged at once, which makes restoring quick. */
   void add(Job job) {
-    joinCohorts(job);
-    job.accounts.forEach(account -> charge(account, job, 1));
+    job.holdings().add(job);
     deferrals.added(job);
     byId.put(job.id(), job);
     volumes.addUser(job);
     addLoad(job, 1, job.unfinished());
     gpuDemand.add(job, 1);
-  }
-
-  private static void joinCohorts(Job job) {
-    Cohort rank = job.holdings().ranks.computeIfAbsent(job.rank(), _ -> new Cohort());
-    Cohort user = job.holdings().users.computeIfAbsent(job.spec().user(), _ -> new Cohort());
-    rank.jobs.add(job);
-    user.jobs.add(job);
-    List<Account> accounts = new ArrayList<>(List.of(rank.account(), user.account()));
-    for (Queue level = job.queue(); level != null; level = level.parent()) {
-      accounts.add(level.holdings(job.pool()).account());
-    }
-    job.accounts = List.copyOf(accounts);
   }
 
   void addWaiting(Job job, int from, int to) {
@@ -143,25 +128,9 @@ public final class Jobs {
   }
 
   void setPriority(Job job, int priority) {
-    charge(rankOf(job), job, -1);
-    leave(job.holdings().ranks, job.rank(), job);
-    job.amend(job.spec().toBuilder().priority(priority).build());
-    joinCohorts(job);
-    charge(rankOf(job), job, 1);
+    job.holdings().rerank(job, job.spec().toBuilder().priority(priority).build());
     changes.accountMoved(job.queue());
     changes.readinessMoved(job);
-  }
-
-  private static Account rankOf(Job job) {
-    return requireNonNull(job.holdings().ranks.get(job.rank())).account();
-  }
-
-  private static void charge(Account account, Job job, int sign) {
-    for (Stage stage : Stage.values()) {
-      if (job.members(stage) > 0) {
-        account.move(job.request(), sign * job.members(stage), null, stage);
-      }
-    }
   }
 
   /** A task that has room is left to its end, which retires it or queues it again. */
@@ -203,16 +172,10 @@ public final class Jobs {
     addLoad(job, -1, 0);
     gpuDemand.add(job, -1);
     volumes.removeUser(job);
-    leave(job.holdings().ranks, job.rank(), job);
-    leave(job.holdings().users, job.spec().user(), job);
+    job.holdings().remove(job);
     for (Queue level = job.queue(); level != null; level = level.parent()) {
       level.totals.jobEnded(job.state());
     }
-  }
-
-  private static <K> void leave(Map<K, Cohort> cohorts, K key, Job job) {
-    cohorts.computeIfPresent(
-        key, (_, cohort) -> cohort.jobs.remove(job) && cohort.jobs.isEmpty() ? null : cohort);
   }
 
   /** The job's holds have been dropped already. */

@@ -4,10 +4,7 @@ paths:
       operationId: listNodes
       summary: List the nodes.
       parameters:
-        - name: by_queue
-          in: query
-          description: With `false`, `used_by_queue` is left empty, which is much quicker on a large cluster.
-          schema: {type: boolean, default: true}
+        - {$ref: '#/components/parameters/ByQueue'}
       responses:
         '200':
           description: Every node, by name.
