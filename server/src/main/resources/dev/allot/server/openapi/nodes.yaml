@@ -115,6 +115,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
 components:
   parameters:
+    ByQueue: {name: by_queue, in: query, description: 'With false, used_by_queue is left empty, which is much quicker on a large cluster.', schema: {type: boolean, default: true}}
     NodeName: {name: name, in: path, required: true, schema: {type: string}}
     PreemptedJob: {name: id, in: path, required: true, schema: {type: string}}
     DespiteVolumes:
