@@ -6,7 +6,6 @@ import dev.allot.api.client.Query;
 import dev.allot.api.wire.JobStatus;
 import dev.allot.cli.harness.Running;
 import dev.allot.cli.harness.Sandbox;
-import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -14,7 +13,7 @@ class BackupIT {
   @AutoClose private Sandbox box;
 
   @Test
-  void aBackupOfARunningServerRestoresItsJobsAndRepeatsNoId() throws IOException {
+  void aBackupOfARunningServerRestoresItsJobsAndRepeatsNoId() throws Exception {
     box = new Sandbox();
     String data = box.data().toString();
     Running server = box.server();
