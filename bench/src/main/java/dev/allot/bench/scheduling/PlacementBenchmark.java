@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** How fast each scheduler places tasks, and what it keeps for each. */
 public final class PlacementBenchmark {
-  private static final double FULL = 0.85;
+  private static final double FULL = 0.75;
 
   private record Filled(double perSecond, double bytesPerTask) {}
 
