@@ -18,6 +18,12 @@
   </properties>
 
   <dependencies>
+    <!-- The version that the trace readers need; Hadoop's older one would otherwise win. -->
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
     <dependency>
       <groupId>dev.allot</groupId>
       <artifactId>allot-cli</artifactId>
