@@ -66,19 +66,20 @@ allot_choose_options() {
   allot_options+=(-Djava.locale.providers=FALLBACK)
   # The driver would otherwise copy its native code to /tmp at each start, and compare the copy.
   [[ $OSTYPE == linux-gnu ]] && allot_options+=("-Dorg.sqlite.lib.path=$allot_home/lib/native/$HOSTTYPE")
+  # A server's or an agent's time is spread thinly over much code, which deep inlining makes far
+  # dearer to compile and hardly faster.
+  local allot_shallow=(-XX:MaxInlineLevel=4 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500
+    -XX:TypeProfileLevel=0 -XX:LoopOptsCount=5)
   case $1 in
     up | demo | agent)
       # Compiling ahead by the training's profiles costs time and memory before the first job.
       allot_cache=server.aot
       allot_options+=(-XX:+UseSerialGC -Xms24m -XX:TrimNativeHeapInterval=5000 -XX:-AOTReplayTraining)
-      # These share the processors with tasks, and their time is spread thinly over much code, which
-      # deep inlining makes far dearer to compile and hardly faster.
-      allot_options+=(-XX:MaxInlineLevel=4 -XX:FreqInlineSize=50 -XX:InlineSmallCode=500
-        -XX:TypeProfileLevel=0 -XX:LoopOptsCount=5 -XX:-DoEscapeAnalysis)
+      allot_options+=("${allot_shallow[@]}" -XX:-DoEscapeAnalysis)
       ;;
     server)
       allot_cache=server.aot
-      allot_options+=(-XX:+UseG1GC -XX:MaxGCPauseMillis=25 -Xms64m)
+      allot_options+=(-XX:+UseG1GC -XX:MaxGCPauseMillis=25 -Xms64m "${allot_shallow[@]}")
       ;;
     sim)
       allot_cache=client.aot
