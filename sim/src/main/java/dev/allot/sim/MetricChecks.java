@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +58,8 @@ final class MetricChecks {
             } else if (bean != null) {
               differences.addAll(differences(" of " + queue, wanted, bean));
             } else if (wanted.values().stream().anyMatch(each -> !each.accepts().test(null))) {
-              differences.add("there is no queue " + queue + hint(path, beans.keySet()));
+              differences.add(
+                  "there is no queue " + queue + Suggestions.ifNear(path, beans.keySet()));
             }
           });
       return differences;
@@ -115,16 +115,10 @@ final class MetricChecks {
                         owner,
                         each.text(),
                         found == null
-                            ? "it is absent" + hint(name, metrics.keySet())
+                            ? "it is absent" + Suggestions.ifNear(name, metrics.keySet())
                             : "found " + found));
           }
         });
     return differences;
-  }
-
-  private static String hint(String typed, Set<String> known) {
-    return Suggestions.nearest(typed, known)
-        .map(name -> "; did you mean '" + name + "'?")
-        .orElse("");
   }
 }

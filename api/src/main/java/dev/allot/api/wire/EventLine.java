@@ -172,10 +172,6 @@ public record EventLine(
     return line.as(type);
   }
 
-  public EventLine numbered(long number) {
-    return numbered(number, null);
-  }
-
   public EventLine numbered(long number, @Nullable String by) {
     return with(number, detail, by);
   }

@@ -45,6 +45,7 @@ public final class Conditions {
         cluster.queues().withDedicatedNodes().stream()
             .filter(queue -> requireNonNull(queue.dedicatedNodes()).unmetBy(labels) == null)
             .toList();
+    // Most nodes have none, and one shared list keeps a scan of all nodes in the cache.
     cluster.poolsOf(name).forEach(node -> node.owners = owners.isEmpty() ? List.of() : owners);
   }
 }

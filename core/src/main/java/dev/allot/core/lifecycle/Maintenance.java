@@ -16,7 +16,6 @@ import dev.allot.core.preemption.Holds;
 import dev.allot.core.text.Suggestions;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes nodes out of service and back, and carries out the preemptions that have no claimant. */
@@ -167,15 +166,11 @@ public final class Maintenance {
   private Node named(String name) {
     Node node = cluster.nodes().find(name);
     if (node == null) {
-      Optional<String> meant =
-          Suggestions.nearest(name, cluster.nodes().all().stream().map(Node::name).toList());
+      List<String> names = cluster.nodes().all().stream().map(Node::name).toList();
       throw new Refusal(
           Refusal.Kind.INVALID,
           List.of("node"),
-          "there is no node '"
-              + name
-              + "'"
-              + meant.map(other -> "; did you mean '" + other + "'?").orElse(""));
+          "there is no node '" + name + "'" + Suggestions.ifNear(name, names));
     }
     return node;
   }

@@ -145,7 +145,7 @@ final class CheapestSet {
       if (cuts && hoped.isMet() && enough.isBelow(victim.cost)) {
         ceiling = enough;
         break;
-      } else if (!victim.gone && victim.helps(chosen) && judge.mayTake(victim)) {
+      } else if (victim.helps(chosen) && judge.mayTake(victim)) {
         enough = hoped.isMet() ? enough : enough.plus(victim.cost);
         double use = missing.dominantShareOf(d -> Math.min(missing.get(d), victim.holds(d)));
         rated.add(new Rated(victim, use > 0 ? use : 1));

@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -139,15 +138,11 @@ public final class VolumeRules {
   private Volume existing(String name, List<String> field) {
     Volume volume = cluster.volumes().find(name);
     if (volume == null) {
-      Optional<String> meant =
-          Suggestions.nearest(name, cluster.volumes().all().stream().map(Volume::name).toList());
+      List<String> names = cluster.volumes().all().stream().map(Volume::name).toList();
       throw new Refusal(
           Refusal.Kind.INVALID,
           field,
-          "there is no volume '"
-              + name
-              + "'"
-              + meant.map(other -> "; did you mean '" + other + "'?").orElse(""));
+          "there is no volume '" + name + "'" + Suggestions.ifNear(name, names));
     }
     return volume;
   }

@@ -26,6 +26,11 @@ public final class Suggestions {
                             ", ", "choose from ", known.size() > MOST_LISTED ? ", ..." : "")));
   }
 
+  /** A clause to append to an error, with its semicolon: the nearest name, or nothing. */
+  public static String ifNear(String typed, Collection<String> known) {
+    return nearest(typed, known).map(name -> "; did you mean '" + name + "'?").orElse("");
+  }
+
   /**
    * The known name that a few keystrokes, or a missing parent path, separate from the typed one.
    */

@@ -64,11 +64,6 @@ public final class Tokens {
     return directory.callerWith(Token.hashOf(secret));
   }
 
-  /** Whether any server of this store has written an admin.token that is still good. */
-  public boolean hasAdminFile() {
-    return !inAdminFile().isEmpty();
-  }
-
   /**
    * The token that the admin's file should hold. A new one revokes the one that it held before, and
    * makes an admin of the account that runs the server.

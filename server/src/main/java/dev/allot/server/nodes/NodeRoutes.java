@@ -201,11 +201,7 @@ public final class NodeRoutes {
         batch.scheduler().nodeTotals().stream().map(it -> it.spec().name()).toList();
     return new ApiError(
         HttpStatus.NOT_FOUND,
-        "there is no node "
-            + Texts.quote(name)
-            + Suggestions.nearest(name, names)
-                .map(it -> "; did you mean '" + it + "'?")
-                .orElse(""));
+        "there is no node " + Texts.quote(name) + Suggestions.ifNear(name, names));
   }
 
   private static ApiError noUnfinishedJob(Call call) {

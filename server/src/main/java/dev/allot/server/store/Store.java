@@ -74,12 +74,6 @@ public final class Store implements AutoCloseable {
     return setting(name).orElseGet(() -> settingAfter(name, insert, name, first.get()));
   }
 
-  /** Replaces a shared setting unless another server has, and returns what it then holds. */
-  public String replaceShared(String name, String expected, String next) {
-    return settingAfter(
-        name, "UPDATE settings SET value = ? WHERE name = ? AND value = ?", next, name, expected);
-  }
-
   /** Drops the readers' connections, which may be waiting for a database that is gone. */
   public void reconnect() {
     busyReaders.forEach(Sql::abort);
